@@ -65,7 +65,7 @@ export function stepsOf(
   swarm: Swarm,
 ): string[] {
   const { dialog, input } = pane.reading;
-  const draft = `"${excerpt(input?.text ?? '', 200)}"`;
+  const draft = () => `"${excerpt(input?.text ?? '', 200)}"`;
   const interrupt = turnRuns(pane) ? ['interrupt the turn'] : [];
   const type = card.text ? ['paste the text, check that the input holds it alone, submit it'] : [];
 
@@ -86,9 +86,9 @@ export function stepsOf(
     case 'undo':
       return ['change the files as the diff shows; no commit or branch is touched'];
     case 'flush':
-      return [`save the input, then submit ${draft}`];
+      return [`save the input, then submit ${draft()}`];
     case 'clear':
-      return [`save the input, then delete ${draft}`];
+      return [`save the input, then delete ${draft()}`];
     case 'interrupt':
       return ['interrupt the turn'];
     case 'replace':

@@ -34,8 +34,8 @@ export interface Want<Value> {
   flaw?(value: Value): string | undefined;
   /** A cheap look at what the latest answer came from. When it gives something else, the source is read again. */
   changeMark?(value: Value): string;
-  /** A change that can wait for the next regular judgement. */
-  isRoutine?(before: Value, after: Value): boolean;
+  /** Whether the change from the answer that was last judged can wait for the next regular judgement. */
+  isRoutine?(judged: Value, latest: Value): boolean;
   /** Calls `wake` when the answer may have changed. Gives the way to stop. */
   watch?(wake: () => void): () => void;
 }
@@ -48,6 +48,8 @@ interface Lane {
 interface Entry {
   want: Want<unknown>;
   report: Sourced<unknown>;
+  /** The answer that was last handed out. */
+  judged?: unknown;
   reading?: Promise<void>;
   /** On the monotonic clock. */
   askedAt?: number;
@@ -86,6 +88,7 @@ export class Sources {
       if (slow && entry.report.status === 'fresh')
         entry.report = { ...entry.report, status: 'stale', problem: 'slow to answer' };
     }
+    entry.judged = entry.report.value;
     return entry.report as Sourced<Value>;
   }
 
@@ -188,7 +191,7 @@ export class Sources {
     const { status, value } = entry.report;
     // What was asked for while this read ran may need a newer answer.
     const isBehind = (entry.report.readAt ?? 0) < (entry.want.freshAfter ?? 0) && entry.want !== want;
-    const isNews = value !== before.value && !(value && before.value && want.isRoutine?.(before.value, value));
+    const isNews = value !== before.value && !(value && entry.judged && want.isRoutine?.(entry.judged, value));
     if (entry.woken || isBehind || isNews || status !== before.status || (awaited && status === 'fresh'))
       this.changed();
   }

@@ -124,7 +124,7 @@ export function wantsOn(host: Host, sources: Sources, store: Store, config: Conf
         everyMs: pane.reading.state !== 'working' ? 10 * MINUTE : host.isLocal ? MINUTE : 5 * SECOND,
         freshAfter: hurried ? 0 : since,
         changeMark: host.isLocal ? filesMark : undefined,
-        isRoutine: pane.reading.state === 'working' ? onlyStepped : undefined,
+        isRoutine: pane.reading.state === 'working' ? onlyWorkedOn : undefined,
         read: () => {
           const reading = hurried && !pane.reading.answer ? undefined : pane.reading;
           return readTrail(host, { profile, process, cwd: pane.cwd, root, reading });
@@ -175,13 +175,19 @@ export function wantsOn(host: Host, sources: Sources, store: Store, config: Conf
 
 export type Wants = ReturnType<typeof wantsOn>;
 
-/** An agent takes a step every few seconds. Unless that raises a sign, the swarm need not be judged for it. */
-function onlyStepped(before: Trail, after: Trail): boolean {
-  const withoutSteps = (trail: Trail) => {
-    const { turns, pending, progress, lastAnswer, usage, contextUsedPercent, quota, ...rest } = trail;
-    return [turns.at(-1)?.id, turns.at(-1)?.ending, rest];
+/**
+ * A working agent takes a step every few seconds, and may go straight on to another turn. Unless that raises a sign or
+ * ends badly, the swarm need not be judged for it. When the agent stops, its screen says so.
+ */
+function onlyWorkedOn(before: Trail, after: Trail): boolean {
+  const withoutWork = (trail: Trail) => {
+    const { turns, turn, pending, progress, lastAnswer, usage, contextUsedPercent, quota, ...rest } = trail;
+    return [turn === 'ended' ? 'running' : turn, rest];
   };
-  return dequal(withoutSteps(before), withoutSteps(after));
+  const first = after.turns.findIndex(({ id }) => id === before.turns.at(-1)?.id);
+  const since = first < 0 ? [] : after.turns.slice(first);
+  const wentWell = since.every(({ ending = 'finished' }) => ending === 'finished');
+  return [1, 2].includes(since.length) && wentWell && dequal(withoutWork(before), withoutWork(after));
 }
 
 function watchFolders(paths: string[], wake: () => void): () => void {

@@ -23,6 +23,7 @@ test('a routine change asks for no judgement, and the next one gets it all the s
   };
   sources.get(want);
   await clock.pass(100);
+  sources.get(want);
 
   expect(await judgementsAfter({ steps: 2 })).toBe(0);
   expect(sources.get(want).value).toEqual({ steps: 2, signs: 0 });
