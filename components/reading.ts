@@ -1,17 +1,10 @@
 import type { TurnJson } from '../src/operations/trail/json.ts';
-import type { Diff } from '../src/snapshots/types.ts';
+import type { Diff, Scope } from '../src/snapshots/types.ts';
 import type { PaneView } from '../src/supervisor/types.ts';
 import { loadHighlighting } from './parts/diff-lines.ts';
 import type { Session } from './session.ts';
 
-/** With none of these, the latest turn that changed something. */
-export interface DiffRange {
-  turn?: number;
-  all?: boolean;
-  unseen?: boolean;
-}
-
-export async function readDiff({ services }: Session, pane: PaneView, range: DiffRange): Promise<Diff | undefined> {
+export async function readDiff({ services }: Session, pane: PaneView, range: Scope): Promise<Diff | undefined> {
   const [{ outputs }] = await Promise.all([
     services.client.invoke<Diff>('diff', { pane: pane.id, ...range }),
     loadHighlighting(),

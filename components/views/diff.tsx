@@ -1,10 +1,12 @@
+import type { Scope } from '../../src/snapshots/types.ts';
 import type { PaneView } from '../../src/supervisor/types.ts';
+import type { TurnName } from '../../src/trail/turn-name.ts';
 import type { Commands, Layer, Size } from '../layer.ts';
 import { clamp, moves } from '../layers/viewport.ts';
 import { type DiffEntry, diffEntries, entryLines } from '../parts/diff-lines.ts';
 import { lineCounts } from '../parts/pane-row.ts';
 import { inside, Panel } from '../parts/panel.tsx';
-import { type DiffRange, readDiff } from '../reading.ts';
+import { readDiff } from '../reading.ts';
 import { findPane, isAgent } from '../selection.ts';
 import type { Session } from '../session.ts';
 import { joined, type Line, line } from '../text/line.ts';
@@ -13,13 +15,13 @@ import { wrap } from '../text/wrap.ts';
 import { openCard } from './card.tsx';
 import { write } from './reply.ts';
 
-export const undoTurn = (session: Session, pane: PaneView, turn?: number): Promise<void> =>
+export const undoTurn = (session: Session, pane: PaneView, turn?: TurnName): Promise<void> =>
   session.whenReady(session.services.client.prepare({ action: 'undo', pane: pane.id, turn }), (card) =>
     openCard(session, card),
   );
 
 /** An agent's changes, with a cursor on their lines. Only the lines in view are laid out. */
-export function diffView(session: Session, pane: PaneView, first: DiffRange = {}): void {
+export function diffView(session: Session, pane: PaneView, first: Scope = {}): void {
   let range = first;
   let entries: DiffEntry[] = [];
   let [cursor, top, inView] = [0, 0, 1];
@@ -34,7 +36,7 @@ export function diffView(session: Session, pane: PaneView, first: DiffRange = {}
     return session.load(() => readDiff(session, pane, wanted));
   }
 
-  function show(next: DiffRange) {
+  function show(next: Scope) {
     range = next;
     diff = load();
   }
@@ -73,7 +75,7 @@ export function diffView(session: Session, pane: PaneView, first: DiffRange = {}
     session.tell(line(`Marked the changes of ${pane.label} as seen.`));
   }
 
-  function undo(turn: number | undefined) {
+  function undo(turn: TurnName | undefined) {
     beforeUndo = latestChange();
     return undoTurn(session, pane, turn);
   }
@@ -81,21 +83,21 @@ export function diffView(session: Session, pane: PaneView, first: DiffRange = {}
   function commands(): Commands {
     const { value } = diff;
     const entry = entries[cursor];
-    const turn = value?.turn ?? range.turn;
+    const { name, older, newer } = value ?? {};
     const hasFiles = !!value?.files.length;
     return {
       ...moves(inView, move),
       'pane.next': (value?.files.length ?? 0) > 1 && { hint: 'next file', run: nextFile },
       'diff.comment': entry && 'file' in entry && (() => comment(entry)),
-      'diff.undo': hasFiles && !range.all && !range.unseen && (() => undo(turn)),
+      'diff.undo': hasFiles && !range.all && !range.unseen && (() => undo(name)),
       'diff.seen': hasFiles && (() => markSeen(value.cursor)),
       'diff.scope': range.all
         ? { hint: 'show last turn', run: () => show({}) }
         : range.unseen
           ? { hint: 'show all turns', run: () => show({ all: true }) }
           : { hint: 'show unseen', run: () => show({ unseen: true }) },
-      'diff.older': turn !== undefined && turn > 1 && (() => show({ turn: turn - 1 })),
-      'diff.newer': turn !== undefined && turn < (pane.work?.latest?.number ?? 0) && (() => show({ turn: turn + 1 })),
+      'diff.older': older !== undefined && (() => show({ turn: older })),
+      'diff.newer': newer !== undefined && (() => show({ turn: newer })),
       quit: { hint: false, run: () => session.close(layer) },
     };
   }

@@ -20,6 +20,7 @@ import { CHANGES_FILES, CLEANS, destroys, harmful, PARTLY_HIDDEN, READS, routine
 export const MADE_TEMPORARY = `/tmp/tmp.${SOME_NAME}`;
 
 export const MAY_OVERWRITE = unknown('may overwrite a file that git cannot bring back');
+export const CHANGES_MACHINE = harmful('changes the settings or files of the machine');
 const THROWS_AWAY = harmful('throws away what a file holds');
 
 export const namesSecret = (word: string, { cwd }: Folders): boolean => isSecretFile(resolved(word, cwd));
@@ -53,6 +54,7 @@ export function writing(word: string, folders: Folders, how: Writing): Verdict {
   const location = locate(word, folders);
   if (location.zone === 'stream') return READS;
   touch(location, folders, how !== 'add');
+  if (location.zone === 'outside') folders.outside?.add(location.path);
   const overwrites = how !== 'add' && how !== 'edit';
   const isDestructive = location.zone !== 'temporary' && overwrites && (how === 'empty' || !isLog(location.path));
   const verdict = !namesSecret(word, folders)
@@ -74,7 +76,7 @@ function writingAt({ zone, path }: Location, how: Writing): Verdict {
   if (zone === 'temporary') return routine('writes a temporary file');
   if (zone === 'outside') {
     const isSetting = /^\/(?:etc|usr|s?bin|lib|boot|sys|proc|System|dev\/(?!tty$))|\/\.[^/]+$/.test(path);
-    if (isSetting) return harmful('changes the settings or files of the machine');
+    if (isSetting) return CHANGES_MACHINE;
     return losesAll ? harmful('overwrites data outside the worktree') : unknown('writes outside the worktree');
   }
   if (/(?:^|\/)\.git\/(?!info\/exclude)/.test(path)) return harmful("changes git's own files");

@@ -21,7 +21,11 @@ export function judgeCommand(command: string, place: Place = SOME_PROJECT): Judg
   if (!isFullyKnown(command)) return unjudged('The command holds control characters');
   if (command.trim() === '') return unjudged('The command is empty');
   try {
-    return judgementOf(walkThrough(command, foldersOf(place)).parts);
+    const outside = new Set<string>();
+    const judgement = judgementOf(walkThrough(command, { ...foldersOf(place), outside }).parts);
+    // The target of a copy is noted both as a file and as a folder.
+    const places = [...outside].filter((path) => !outside.has(posix.dirname(path)));
+    return places.length > 0 ? { ...judgement, outside: places.map(asWritten) } : judgement;
   } catch (error) {
     if (error instanceof RangeError) return unjudged('The command has too many parts to judge');
     throw error;
@@ -79,6 +83,8 @@ const foldersOf = ({ cwd, root = cwd, home = '/~' }: Place): Folders => ({
   home: posix.resolve('/', home),
 });
 
+const asWritten = (path: string): string => shown(path).replace(/^\/~/, '~');
+
 const unjudged = (why: string): Judgement => ({ class: 'unknown', why, destructive: false, parts: [] });
 
 function judgementOf(found: Part[]): Judgement {
@@ -88,8 +94,11 @@ function judgementOf(found: Part[]): Judgement {
   const destructive = parts.some((part) => part.destructive);
   if (!deciding || deciding.class === 'reads')
     return { class: 'reads', why: `The command ${READS.why}`, destructive, parts };
-  return { class: deciding.class, why: `${nameOf(deciding)} ${deciding.why}`, destructive, parts };
+  return { class: deciding.class, why: aboutPart(deciding), destructive, parts };
 }
+
+/** Such as "`git reset --hard` discards uncommitted changes". */
+export const aboutPart = (part: Part): string => `${nameOf(part)} ${part.why}`;
 
 function nameOf({ words }: Part): string {
   const name = redact(words.join(' ')).replace(/\s+/g, ' ');

@@ -7,6 +7,8 @@ import { isUnseen, UNSEEN } from './unseen.ts';
 export interface Folders extends Required<Place> {
   /** Collects the paths in the worktree that are changed, and whether each may lose what it holds. */
   touched?: Map<string, boolean>;
+  /** Collects the paths that are written outside the worktree, other than temporary ones. */
+  outside?: Set<string>;
 }
 
 export interface Location {

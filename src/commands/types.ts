@@ -35,6 +35,8 @@ export interface Part extends Verdict {
 export interface Judgement extends Pick<Verdict, 'class' | 'why'> {
   destructive: boolean;
   parts: Part[];
+  /** The files that it writes outside the worktree, other than temporary ones. `~` is a home folder that is not known. */
+  outside?: string[];
 }
 
 /** One program of a command line, with its arguments and the folder that it starts in. A redirection has no program. */

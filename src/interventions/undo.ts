@@ -3,12 +3,13 @@ import { nameOf } from '../policy/facts.ts';
 import { placeOf } from '../records/authors.ts';
 import { swarmOf } from '../records/panes.ts';
 import type { UndoPlan } from '../snapshots/types.ts';
+import type { TurnName } from '../trail/turn-name.ts';
 import type { ActionServices, Job } from './job.ts';
 
 type Tools = Pick<ActionServices, 'observer' | 'store' | 'membersOf'>;
 
 /** What undoing a turn of a pane's agent would do, for its card. It changes no file. */
-export async function previewUndo(tools: Tools, paneId: string, turn?: number): Promise<UndoPlan> {
+export async function previewUndo(tools: Tools, paneId: string, turn?: TurnName): Promise<UndoPlan> {
   const [{ planUndo }, { checkout, ...request }] = await Promise.all([
     import('../snapshots/undo.ts'),
     locate(tools, paneId),

@@ -23,12 +23,12 @@ export function fieldsOf({ input, positional = [] }: Pick<Operation, 'input' | '
   return [...new Set([...positional, ...Object.keys(properties)])].map((name) => {
     const schema = properties[name] as JsonSchema;
     const value = (schema.type === 'array' ? (schema.items ?? {}) : schema) as JsonSchema;
+    const { type } = value.anyOf?.[0] ?? value;
     return {
       name,
       flag: `--${schema.default === true ? 'no-' : ''}${name.replace(/[A-Z]/g, '-$&').toLowerCase()}`,
       description: schema.description ?? '',
-      kind:
-        value.type === 'boolean' ? 'boolean' : value.type === 'number' || value.type === 'integer' ? 'number' : 'text',
+      kind: type === 'boolean' ? 'boolean' : type === 'number' || type === 'integer' ? 'number' : 'text',
       many: schema.type === 'array',
       required: required.includes(name),
       positional: positional.includes(name),

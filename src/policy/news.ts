@@ -2,6 +2,7 @@
 
 import { DAY } from '../text/duration.ts';
 import { excerpt } from '../text/excerpt.ts';
+import { shortIdOf, type TurnName } from '../trail/turn-name.ts';
 import type { Sign } from '../trail/types.ts';
 import { LOOP } from './actions.ts';
 import { isUnattended } from './actors.ts';
@@ -22,10 +23,10 @@ export const isSeen = ({ record }: PaneFacts, key: string): boolean => !!record.
 
 export const unseenSigns = (pane: PaneFacts): Sign[] => signsOf(pane).filter(({ key }) => !isSeen(pane, key));
 
-/** Whether all unseen signs are of one turn: that with this number, or the latest that changed something. */
-export function hasOnlySignsOf(pane: PaneFacts, number = pane.work?.latest?.number): boolean {
-  const id = pane.trail.value?.turns.find((turn) => turn.number === number)?.id;
-  return unseenSigns(pane).every(({ turn }) => turn === id);
+/** Whether all unseen signs are of one turn: that with this name, or the latest that changed something. */
+export function hasOnlySignsOf(pane: PaneFacts, name: TurnName | undefined): boolean {
+  const id = name ? pane.trail.value?.turns.find(({ number }) => number === name)?.id : pane.work?.latest?.id;
+  return unseenSigns(pane).every(({ turn }) => turn === id || shortIdOf(turn) === name);
 }
 
 /** The ids that a row shows: the signs of the latest turn, and any that the operator has not seen. */

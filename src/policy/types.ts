@@ -1,5 +1,6 @@
 import type { CommandClass } from '../commands/types.ts';
 import type { NewRule } from '../rules/types.ts';
+import type { TurnName } from '../trail/turn-name.ts';
 import type { Action, Outcome } from './actions.ts';
 import type { Branch } from './branches.ts';
 
@@ -36,7 +37,7 @@ export interface ActionRequest {
   /** For a handoff: the other vendor's agent that takes the work. */
   to?: string;
   /** For an undo: the turn to take back. By default the latest that changed something. */
-  turn?: number;
+  turn?: TurnName;
   /** The sign, flag or check that the action answers, so that each is answered once. */
   about?: string;
   /** How many panes get the same action at once. */

@@ -6,10 +6,17 @@ import { changedFiles } from '../git/status.ts';
 import { MINUTE } from '../text/duration.ts';
 import { headIn, readRefs } from './commits.ts';
 import { statFiles } from './file-stats.ts';
-import { type CheckoutState, historyOf, type Interval, NO_SNAPSHOT, type SnapshotHistory } from './history.ts';
+import {
+  type CheckoutState,
+  historyOf,
+  type Interval,
+  intervalsOf,
+  NO_SNAPSHOT,
+  type SnapshotHistory,
+} from './history.ts';
 import { intervalSince } from './interval.ts';
 import { create, exists, type ObjectStore, openObjectStore, runScript } from './object-store.ts';
-import { takeSnapshot } from './take.ts';
+import { isIgnoreFile, takeSnapshot } from './take.ts';
 import type { Checkout } from './types.ts';
 import { noticedWrites } from './writes.ts';
 
@@ -17,6 +24,8 @@ import { noticedWrites } from './writes.ts';
 export interface LockedCheckout extends Checkout {
   objects: ObjectStore;
   history: SnapshotHistory;
+  /** Files that its next snapshot is to hold even if they are ignored. */
+  alsoIgnored?: string[];
 }
 
 /** What the caller already knows of a new interval. */
@@ -54,10 +63,12 @@ export async function advance(locked: LockedCheckout, marks?: Marks): Promise<In
 
 async function record(locked: LockedCheckout, marks?: Marks): Promise<Interval | undefined> {
   const { objects, history, host, store } = locked;
-  const [before, kept] = await Promise.all([prepare(locked), trackedThoughIgnored(locked)]);
+  const [before, tracked] = await Promise.all([prepare(locked), trackedThoughIgnored(locked)]);
   const [{ now: at }, refs] = await Promise.all([statFiles(objects, []), readRefs(locked)]);
   const clockOffset = host.isLocal ? 0 : at - Date.now();
-  const taken = await takeSnapshot(objects, kept, before.snapshot, host.isLocal ? store.directory : '\0');
+  const isStillIgnoring = intervalsOf(history).some(({ settled, changes }) => !settled && changes.some(isIgnoreFile));
+  const ignored = { tracked, also: locked.alsoIgnored ?? [], isStillIgnoring };
+  const taken = await takeSnapshot(objects, ignored, before.snapshot, host.isLocal ? store.directory : '\0');
   const { interval, kept: between } =
     (await intervalSince(locked, objects, before, { ...taken, at, refs }, noticedWrites.get(history.name))) ?? {};
   const { stats, ...snapshot } = taken;

@@ -17,6 +17,7 @@ import {
 import { findOverwrites } from './overwrites.ts';
 import { publish } from './publish.ts';
 import type { Author, Checkout } from './types.ts';
+import { findWeakened } from './weakened.ts';
 import { ownerOf } from './whose.ts';
 import { committerOf } from './whose-commit.ts';
 
@@ -67,9 +68,11 @@ export async function attribute(locked: LockedCheckout, authors: Author[], final
     const after = before.settled ? before : await withOwners(before, around, settlesAt);
     for (const { step, path } of after.changes) spent.add(`${step} ${path}`);
     if (isSame(before, after)) continue;
+    const earlier = intervals.slice(0, index);
     intervals[index] = {
       ...after,
-      overwrites: await findOverwrites(locked, after, intervals.slice(0, index), read.flat()),
+      overwrites: await findOverwrites(locked, after, earlier, read.flat()),
+      weakened: await findWeakened(locked, [...earlier, after], read),
     };
     revised.push(intervals[index]);
     if (ownersIn(before) !== ownersIn(after)) toPublish.push(before, after);

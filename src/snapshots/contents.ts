@@ -38,6 +38,9 @@ export function contentsOf(locked: LockedCheckout): Contents {
   };
 }
 
+export const textOf = async ({ objects }: LockedCheckout, version: string | undefined): Promise<string> =>
+  version ? objects.git(['cat-file', 'blob', blobOf(version)]) : '';
+
 const sidesOf = ({ before, after }: Edit): string[] => [before, after].flatMap((version) => version ?? []);
 const asInput = (versions: string[]): string => versions.map((version) => `${blobOf(version)}\n`).join('');
 

@@ -1,14 +1,13 @@
-import { Failure, InputError } from '../errors.ts';
+import { Failure } from '../errors.ts';
 import { localTime } from '../text/duration.ts';
-import { excerpt } from '../text/excerpt.ts';
 import { someOf } from '../text/words.ts';
-import type { Turn } from '../trail/types.ts';
 import { netRounds } from './edits.ts';
-import { historyOf, type Interval, intervalsOf, type LeftOut, type TurnRef, UNKNOWN } from './history.ts';
+import { historyOf, type Interval, type LeftOut, UNKNOWN } from './history.ts';
+import { besideTurn, chooseTurn, idsNote, namedTurns, titleOf } from './named-turns.ts';
 import { openObjectStore } from './object-store.ts';
 import { describeRounds, onlyNamed } from './patch.ts';
 import type { Author, Checkout, Diff, Scope } from './types.ts';
-import { latestOf, seenUpTo, type TurnChanges, turnsOf } from './work.ts';
+import { seenUpTo, type TurnChanges } from './work.ts';
 
 const LEFT_OUT: Record<LeftOut['why'], string> = {
   ignored: 'that git ignores',
@@ -33,11 +32,11 @@ export async function readDiff(
 ): Promise<Diff> {
   const { last, snapshot } = historyOf(checkout).state.read();
   if (problem && !snapshot) throw new Failure(problem);
-  const isOne = scope !== 'all' && scope !== 'unseen';
-  const turns = isOne
-    ? [await chooseTurn(checkout, keys, scope, authors)].flatMap((one) => one ?? [])
-    : allTurns(checkout, keys);
-  const seen = scope === 'unseen' ? seenUpTo(checkout, keys) : 0;
+  const all = await namedTurns(checkout, keys, authors);
+  const isOne = !scope.all && !scope.unseen;
+  const chosen = isOne ? chooseTurn(all, scope.turn) : undefined;
+  const turns = chosen ? [chosen] : isOne ? [] : all;
+  const seen = scope.unseen ? seenUpTo(checkout, keys) : 0;
   const changes = turns
     .flatMap((one) => one.changes.filter(({ interval }) => interval > seen))
     .sort((a, b) => a.interval - b.interval);
@@ -45,49 +44,22 @@ export async function readDiff(
   const described = await describeRounds(await openObjectStore(checkout), rounds).catch((error) =>
     onlyNamed(rounds, error),
   );
-  const one = isOne ? turns[0]?.turn : undefined;
-  const title = one ? titleOf(one) : scope === 'unseen' ? 'since you last looked' : 'all turns';
-  const later = scope === 'latest' && turns[0] && lossAfter(checkout, keys, turns[0]);
-  const shown = turns.length > 0 ? turns : allTurns(checkout, keys).slice(-1);
+  const title = chosen ? titleOf(chosen) : scope.unseen ? 'since you last looked' : 'all turns';
+  const later = chosen && scope.turn === undefined && lossAfter(all, chosen);
+  const shown = turns.length > 0 ? turns : all.slice(-1);
   return {
     ...described,
     title,
-    turn: one?.number,
+    ...(chosen && { turn: chosen.turn.number, name: chosen.name, ...besideTurn(all, chosen) }),
     cursor: last,
     notes: [
       ...described.notes,
       ...gapsIn(checkout, shown, seen),
+      ...(scope.all ? idsNote(all) : []),
       ...(later ? [`A ${later}.`] : []),
       ...(problem ? [`The latest changes are missing: ${problem}.`] : []),
     ],
   };
-}
-
-export const titleOf = ({ number, prompt }: TurnRef): string =>
-  number === undefined ? prompt : `turn ${number}${prompt && `: ${excerpt(prompt, 80)}`}`;
-
-function allTurns(checkout: Checkout, keys: string[]): TurnChanges[] {
-  const history = historyOf(checkout);
-  const { snapshot, problem } = history.state.read();
-  if (snapshot) return turnsOf(intervalsOf(history), keys);
-  throw new Failure(problem ?? `${checkout.worktree.root} has no snapshot yet. tend takes them while it supervises`);
-}
-
-/** Undefined when no turn has changed anything. Of two conversations with that number, the later counts. */
-export async function chooseTurn(checkout: Checkout, keys: string[], which: 'latest' | number, authors: Author[] = []) {
-  const all = allTurns(checkout, keys);
-  if (which === 'latest') return latestOf(all);
-  const present = await authors
-    .find(({ key }) => keys.includes(key))
-    ?.readTurns()
-    .catch(() => undefined);
-  const turns = all.filter(({ turn }) => !hasLostNumber(turn, present));
-  const found = turns.findLast(({ turn }) => turn.number === which);
-  if (found) return found;
-  const numbers = turns.flatMap(({ turn, changes }) => (changes.length > 0 && turn.number) || []);
-  const others =
-    numbers.length > 0 ? `The latest turns that have some: ${numbers.slice(-20).join(', ')}` : 'No turn has any';
-  throw new InputError(`the snapshots have no change from turn ${which}. ${others}`);
 }
 
 /** What went in that time and cannot come back. An ignored file that only changed is mostly a log or a cache. */
@@ -97,8 +69,8 @@ export function unrecordedIn(intervals: Interval[]): string[] {
 }
 
 /** Tells of later turns whose changes tend lacks. Whoever asks for the latest turn may mean one of those. */
-export function lossAfter(checkout: Checkout, keys: string[], chosen: TurnChanges): string | undefined {
-  const later = allTurns(checkout, keys).filter(({ turn }) => turn.startedAt > chosen.turn.startedAt);
+export function lossAfter(turns: TurnChanges[], chosen: TurnChanges): string | undefined {
+  const later = turns.filter(({ turn }) => turn.startedAt > chosen.turn.startedAt);
   const ownIntervals = new Set(chosen.changes.map(({ interval }) => String(interval)));
   const intervals = later.flatMap((one) => one.intervals).filter(({ id }) => !ownIntervals.has(id));
   const paths = [...new Set([...unrecordedIn(intervals), ...unownedIn(intervals)])];
@@ -108,10 +80,6 @@ export function lossAfter(checkout: Checkout, keys: string[], chosen: TurnChange
 
 export const unownedIn = (intervals: Interval[]): string[] =>
   intervals.flatMap(({ changes }) => changes.flatMap(({ by, path }) => (by === UNKNOWN ? path : [])));
-
-/** A new conversation counts from 1 again, also in turns that no snapshot saw. */
-const hasLostNumber = ({ id, number, presumed }: TurnRef, present: Turn[] = []): boolean =>
-  !presumed && present.some((turn) => turn.number === number && !id.endsWith(` ${turn.id}`));
 
 /** What the snapshots of some turns lack or cannot tell, in sentences. */
 export function gapsIn(checkout: Checkout, turns: TurnChanges[], after = 0): string[] {

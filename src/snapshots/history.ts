@@ -37,6 +37,9 @@ const turnRef = z.object({
 });
 export type TurnRef = z.infer<typeof turnRef>;
 
+/** A turn's id in its transcript. Here it has its agent's key in front. */
+export const trailIdOf = ({ id, agent }: TurnRef): string => id.slice(agent.length + 1);
+
 export const PERSON = 'person';
 export const UNKNOWN = 'unknown';
 /** Stands for whoever made what was uncommitted at the first snapshot. */
@@ -105,13 +108,30 @@ const interval = z.object({
       isStashed: z.boolean().optional(),
     }),
   ),
+  /** The tests that a turn's scripts have weakened up to here. A later interval's entry replaces this one. */
+  weakened: z
+    .array(
+      z.object({
+        turn: z.string(),
+        files: z.array(z.object({ path: z.string(), what: z.string(), step: z.string(), lines: z.array(z.string()) })),
+      }),
+    )
+    .optional(),
 });
 export type Interval = z.infer<typeof interval>;
 
 const lineCount = z.object({ added: z.number(), removed: z.number() });
 
 const checkoutState = z.object({
-  snapshot: z.object({ tree: z.string(), commit: z.string(), leftOut: z.array(leftOut) }).optional(),
+  snapshot: z
+    .object({
+      tree: z.string(),
+      commit: z.string(),
+      leftOut: z.array(leftOut),
+      /** It holds ignored files for the time being. */
+      hasIgnored: z.boolean().optional(),
+    })
+    .optional(),
   /** When the latest snapshot began, on the host's clock. */
   at: z.number(),
   /** How far that clock is ahead of this machine's. */

@@ -5,6 +5,8 @@ export const LIMITS = {
   /** What one snapshot may add. The largest files are left out first. */
   snapshotBytes: 1_000_000_000,
   files: 250_000,
+  /** Files that stay in the snapshots until the turn that made them ignored has ended. */
+  newlyIgnored: 5000,
   /** All snapshots on one machine. */
   storeBytes: 2_000_000_000,
   ageMs: 14 * DAY,

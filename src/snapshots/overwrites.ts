@@ -3,6 +3,7 @@ import { readingGit } from '../git/run.ts';
 import type { Turn } from '../trail/types.ts';
 import { withSubagents } from '../trail/with-subagents.ts';
 import type { LockedCheckout } from './advance.ts';
+import { textOf } from './contents.ts';
 import { blobOf } from './edits.ts';
 import { type Change, EARLIER, type Interval, PERSON, type TurnRef, turnOf } from './history.ts';
 
@@ -98,9 +99,6 @@ async function wasCommitted({ host, worktree }: LockedCheckout, { path, before =
   }
   return false;
 }
-
-const textOf = async ({ objects }: LockedCheckout, version: string | undefined): Promise<string> =>
-  version ? objects.git(['cat-file', 'blob', blobOf(version)]) : '';
 
 /** Lines without what a formatter changes. */
 const linesOf = (text: string): Set<string> =>

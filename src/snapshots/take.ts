@@ -10,9 +10,22 @@ export interface Snapshot {
   tree: string;
   commit: string;
   leftOut: LeftOut[];
+  hasIgnored?: boolean;
   /** The files that were stored anew, as they were just before. */
   stats: Map<string, FileStat>;
 }
+
+/** The ignored files that a snapshot holds all the same. */
+interface Ignored {
+  /** The user's git tracks these. */
+  tracked: string[];
+  /** These are wanted for once. */
+  also: string[];
+  /** A turn that has changed what is ignored may go on to delete or overwrite those files, so they stay until it ends. */
+  isStillIgnoring: boolean;
+}
+
+export const isIgnoreFile = ({ path }: { path: string }): boolean => basename(path) === '.gitignore';
 
 const MOST_IGNORED_DATED = 2000;
 const MOST_UNREADABLE = 50;
@@ -20,22 +33,30 @@ const STATUS = ['status', '--porcelain', '-z', '--untracked-files=all', '--ignor
 
 /**
  * Stores the files as they are now. The store's HEAD is the snapshot before, so its own `git status` names what to
- * store anew. `kept` are files that the user's git tracks although a pattern ignores them.
+ * store anew.
  */
 export async function takeSnapshot(
   objects: ObjectStore,
-  kept: string[],
-  before: Pick<Snapshot, 'tree' | 'commit'> | undefined,
+  { tracked, also, isStillIgnoring }: Ignored,
+  before: Omit<Snapshot, 'stats'> | undefined,
   ownFolder: string,
 ): Promise<Snapshot> {
   const { git } = objects;
   let entries = splitNul(await git(STATUS));
-  if (before && entries.some((entry) => basename(entry.slice(3)) === '.gitignore')) {
-    const ignored = splitNul(await git(['ls-files', '-z', '--cached', '--ignored', '--exclude-standard']));
-    const keep = new Set(kept);
-    const dropped = ignored.filter((path) => !keep.has(path));
-    await remove(objects, dropped);
-    if (dropped.length > 0) entries = splitNul(await git(STATUS));
+  const kept = new Set([...tracked, ...also]);
+  const rules = entries.filter((entry) => isIgnoreFile({ path: entry.slice(3) }));
+  // A cache folder ignores itself with a file of its own, which is always listed.
+  const hasNewRules = rules.some((entry) => !entry.startsWith('!!'));
+  const held =
+    before && (rules.length > 0 || before.hasIgnored)
+      ? splitNul(await git(['ls-files', '-z', '--cached', '--ignored', '--exclude-standard']))
+      : [];
+  const newlyIgnored = held.filter((path) => !kept.has(path));
+  const theyStay = (hasNewRules || isStillIgnoring) && newlyIgnored.length <= LIMITS.newlyIgnored;
+  const hasIgnored = also.length > 0 || (theyStay && newlyIgnored.length > 0) || undefined;
+  if (!theyStay && newlyIgnored.length > 0) {
+    await remove(objects, newlyIgnored);
+    entries = splitNul(await git(STATUS));
   }
   entries = entries.filter((entry) => !join(objects.root, entry.slice(3)).startsWith(`${ownFolder}/`));
   if (entries.length > LIMITS.files)
@@ -69,10 +90,10 @@ export async function takeSnapshot(
   ];
   const isSame = before && wanted.length === 0 && !entries.some((entry) => !/^[!?]/.test(entry));
   const tree = isSame ? before.tree : await git(['write-tree']);
-  if (tree === before?.tree) return { tree, commit: before.commit, leftOut, stats };
+  if (tree === before?.tree) return { tree, commit: before.commit, leftOut, hasIgnored, stats };
   const commit = await git(['commit-tree', '-m', 'snapshot', tree]);
   await git(['update-ref', '--no-deref', 'HEAD', commit]);
-  return { tree, commit, leftOut, stats };
+  return { tree, commit, leftOut, hasIgnored, stats };
 }
 
 function refusals(paths: string[], stats: Map<string, FileStat>): Map<string, LeftOut['why']> {

@@ -4,6 +4,7 @@
 import type { Worktree } from '../git/types.ts';
 import type { Host } from '../host/types.ts';
 import type { Store } from '../store/types.ts';
+import type { TurnName } from '../trail/turn-name.ts';
 import type { Sign, Turn } from '../trail/types.ts';
 
 /** One worktree on one machine, and the db that keeps its history. */
@@ -47,16 +48,20 @@ export interface Work {
   lines: LineCount;
   /** How many files it has changed since the operator last marked its diff as seen. */
   unseenFiles: number;
-  /** Its latest turn that changed something, which is what `undo` takes back. */
+  /** Its latest turn that changed something, which is what `undo` takes back. `id` is as in the trail. */
   latest?: { id: string; number?: number; files: number };
-  /** Its `overwrote` signs. */
+  /** The signs that rest on snapshots. */
   signs: Sign[];
   /** Why the latest snapshot failed. */
   problem?: string;
 }
 
-/** Which of an agent's changes to show. A number is one turn, as the trail counts them. */
-export type Scope = 'latest' | 'all' | 'unseen' | number;
+/** Which of an agent's changes to show. With none of these, its latest turn that changed something. */
+export interface Scope {
+  turn?: TurnName;
+  all?: boolean;
+  unseen?: boolean;
+}
 
 export interface DiffLine {
   kind: 'added' | 'removed' | 'context';
@@ -80,6 +85,10 @@ export interface Diff extends LineCount {
   title: string;
   /** The turn's number, when the diff is of one turn. */
   turn?: number;
+  /** What names that turn now, and those before and after it that changed something. */
+  name?: TurnName;
+  older?: TurnName;
+  newer?: TurnName;
   files: FileDiff[];
   /** The same as a unified diff. */
   patch: string;

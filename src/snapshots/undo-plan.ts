@@ -5,6 +5,7 @@ import { CLOCK_SLACK_MS } from './claims.ts';
 import { unownedIn, unrecordedIn } from './diff.ts';
 import { blobOf, type Edit, modeOf, netRounds } from './edits.ts';
 import { foldersAbove, statFiles } from './file-stats.ts';
+import type { Change } from './history.ts';
 import { type ObjectStore, runScript } from './object-store.ts';
 import { editsBetween, treeOf } from './trees.ts';
 import type { TurnChanges } from './work.ts';
@@ -62,11 +63,26 @@ export async function reversalOf(locked: LockedCheckout, chosen: TurnChanges): P
   return { refusal: 'the files are already as they were before this turn' };
 }
 
+/** By path, the turn's first change to each file. */
+export const firstChanges = ({ changes }: TurnChanges): Map<string, Change> =>
+  new Map(changes.toReversed().map((change) => [change.path, change]));
+
+/** Files that were there before the turn changed them, and that the latest snapshot lacks only because they are ignored. */
+export async function ignoredSince({ objects, history }: LockedCheckout, chosen: TurnChanges): Promise<string[]> {
+  const { leftOut = [] } = history.state.read().snapshot ?? {};
+  const ignored = new Set(leftOut.flatMap(({ path, why }) => (why === 'ignored' ? path.replace(/\/$/, '') : [])));
+  const last = new Map(chosen.changes.map(({ path, after }) => [path, after]));
+  const paths = [...firstChanges(chosen).values()].flatMap(({ path, before }) =>
+    before && last.get(path) && [path, ...foldersAbove(path)].some((place) => ignored.has(place)) ? path : [],
+  );
+  const { stats } = paths.length > 0 ? await statFiles(objects, paths) : {};
+  return paths.filter((path) => stats?.has(path) && stats.get(path)?.kind !== 'folder');
+}
+
 /** Files from before the turn that no snapshot had, such as an ignored one that it moved. Each may be the only copy. */
-export function broughtIn({ turn, changes }: TurnChanges): string[] {
-  // What each file held before the turn first changed it.
-  const first = new Map(changes.toReversed().map(({ path, before }) => [path, before && blobOf(before)]));
-  const recorded = new Set(first.values());
+export function broughtIn(chosen: TurnChanges): string[] {
+  const { turn, changes } = chosen;
+  const recorded = new Set([...firstChanges(chosen).values()].map(({ before }) => before && blobOf(before)));
   const brought = new Set<string>();
   for (const { path, after, madeAt = Number.POSITIVE_INFINITY } of changes) {
     if (!after) brought.delete(path);

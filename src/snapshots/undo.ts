@@ -5,24 +5,27 @@ import { pausedOperation } from '../git/losses.ts';
 import { splitNul } from '../git/run.ts';
 import { digest } from '../text/digest.ts';
 import { plural, someOf } from '../text/words.ts';
+import type { TurnName } from '../trail/turn-name.ts';
 import { advance, type LockedCheckout, whileLocked } from './advance.ts';
 import { catchUp } from './catch-up.ts';
-import { chooseTurn, gapsIn, lossAfter, titleOf } from './diff.ts';
+import { gapsIn, lossAfter } from './diff.ts';
 import type { Edit } from './edits.ts';
 import { foldersAbove, statFiles } from './file-stats.ts';
 import type { TurnRef } from './history.ts';
+import { chooseTurn, namedTurns, titleOf } from './named-turns.ts';
 import { nulJoined, runScript } from './object-store.ts';
 import { describeRounds } from './patch.ts';
 import { publish } from './publish.ts';
+import { editsBetween } from './trees.ts';
 import type { Author, Checkout, UndoPlan } from './types.ts';
-import { broughtIn, reversalOf } from './undo-plan.ts';
+import { broughtIn, firstChanges, ignoredSince, reversalOf } from './undo-plan.ts';
 import type { TurnChanges } from './work.ts';
 
 export interface UndoRequest {
   /** Those of every pane that the agent has run in. */
   keys: string[];
   /** The latest turn that changed something, unless given. */
-  turn?: number;
+  turn?: TurnName;
   /** Every agent that works in the checkout. */
   authors: Author[];
 }
@@ -34,7 +37,7 @@ export const planUndo = (checkout: Checkout, request: UndoRequest): Promise<Undo
     const described = await describeRounds(locked.objects, edits.length > 0 ? [edits] : []);
     const notes = [...described.notes, ...(await limitsOf(locked, chosen))];
     const cursor = locked.history.state.read().last;
-    const diff = { ...described, notes, cursor, title: `Undo ${titleOf(chosen.turn)}`, turn: chosen.turn.number };
+    const diff = { ...described, notes, cursor, title: `Undo ${titleOf(chosen)}`, turn: chosen.turn.number };
     return { diff, refusal, fingerprint };
   });
 
@@ -59,22 +62,24 @@ export const applyUndo = (checkout: Checkout, request: UndoRequest, shown: strin
         [locked.worktree.root, mode],
         nulJoined(paths),
       );
-    const differing = await keepAsTurn(locked, chosen.turn, edits);
+    const differing = await keepAsTurn(locked, chosen.turn, edits, trees[1] ?? '');
     if (failure || differing.length > 0)
       throw new Failure(
         `the undo stopped short of ${someOf(differing)}${failure ? `: ${failure}` : ''}. The snapshots still have every version`,
       );
-    const done = `undid ${titleOf({ ...chosen.turn, prompt: chosen.turn.number ? '' : chosen.turn.prompt })} in ${plural(edits.length, 'file')}. Undo again to take that back.`;
+    const done = `undid ${titleOf(chosen, { isShort: true })} in ${plural(edits.length, 'file')}. Undo again to take that back.`;
     return [done, ...(await limitsOf(locked, chosen))].join(' ');
   });
 
 async function prepare(locked: LockedCheckout, { keys, turn, authors }: UndoRequest) {
   await catchUp(locked, authors);
-  const chosen = await chooseTurn(locked, keys, turn ?? 'latest', authors);
+  const turns = await namedTurns(locked, keys, authors);
+  const chosen = chooseTurn(turns, turn);
   if (!chosen) throw new Refusal('the snapshots have no change that is known to be from this agent');
-  const later = turn === undefined && lossAfter(locked, keys, chosen);
-  const { number } = chosen.turn;
-  const way = number ? `. To undo turn ${number} all the same, name it with --turn or open its diff` : '';
+  const later = turn === undefined && lossAfter(turns, chosen);
+  const way = `. To undo turn ${chosen.name} all the same, name it with --turn or open its diff`;
+  const alsoIgnored = await ignoredSince(locked, chosen);
+  if (alsoIgnored.length > 0) await advance({ ...locked, alsoIgnored });
   const reversal = later ? { refusal: `a ${later}${way}` } : await reversalOf(locked, chosen);
   if ('refusal' in reversal) return { chosen, edits: [], trees: [], fingerprint: '', refusal: reversal.refusal };
   const { edits, from, to } = reversal;
@@ -95,7 +100,9 @@ async function limitsOf(locked: LockedCheckout, chosen: TurnChanges): Promise<st
   const brought = broughtIn(chosen);
   const hasSwitched =
     intervals.every((one) => one.commits.length + one.dropped.length === 0) &&
-    chosen.changes.some(({ isClean, uncommittedSince }) => isClean && uncommittedSince === undefined);
+    [...firstChanges(chosen).values()].some(
+      ({ isClean, uncommittedSince }) => isClean && uncommittedSince === undefined,
+    );
   const refs = [...new Set(dropped.map(({ ref }) => ref))];
   return [
     ...gapsIn(locked, [chosen]),
@@ -141,9 +148,9 @@ async function privatePermissions({ objects, host }: LockedCheckout, edits: Edit
   return byMode;
 }
 
-/** Records what the undo did, and gives the files that are not as it planned. */
-async function keepAsTurn(locked: LockedCheckout, undone: TurnRef, edits: Edit[]): Promise<string[]> {
-  const planned = new Map(edits.map(({ path, after }) => [path, after]));
+/** Records what the undo did, and gives the files that are not as in the tree that it was to lead to. */
+async function keepAsTurn(locked: LockedCheckout, undone: TurnRef, edits: Edit[], tree: string): Promise<string[]> {
+  const planned = new Set(edits.map(({ path }) => path));
   const { agent, name, swarm } = undone;
   const id = `${agent} undo ${randomUUID()}`;
   const prompt = undone.number === undefined ? 'the undo of an undo' : `the undo of turn ${undone.number}`;
@@ -157,14 +164,12 @@ async function keepAsTurn(locked: LockedCheckout, undone: TurnRef, edits: Edit[]
     isOver: true,
     undoes: undone.id,
   };
-  const interval = await advance(locked, ({ changes }) => ({
+  const alsoIgnored = edits.flatMap(({ path, after }) => (after ? path : []));
+  const interval = await advance({ ...locked, alsoIgnored }, ({ changes }) => ({
     turns: [turn],
     changes: changes.map((change) => (planned.has(change.path) ? { ...change, by: id } : change)),
   }));
   if (interval) await publish(locked, [interval]);
-  const made = new Map(interval?.changes.map(({ path, after }) => [path, after]));
-  const isOutOfView = (path: string) => planned.has('.gitignore') && !made.has(path);
-  return [...planned.keys()].filter(
-    (path) => (!made.has(path) || made.get(path) !== planned.get(path)) && !isOutOfView(path),
-  );
+  const differing = await editsBetween(locked.objects, tree, locked.history.state.read().snapshot?.tree ?? tree);
+  return differing.map(({ path }) => path).filter((path) => planned.has(path));
 }

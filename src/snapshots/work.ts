@@ -1,16 +1,6 @@
-import { someOf } from '../text/words.ts';
-import type { Sign } from '../trail/types.ts';
 import { netRounds } from './edits.ts';
-import {
-  type Change,
-  EARLIER,
-  historyOf,
-  type Interval,
-  intervalsOf,
-  PERSON,
-  type TurnRef,
-  turnOf,
-} from './history.ts';
+import { type Change, historyOf, type Interval, intervalsOf, type TurnRef, trailIdOf, turnOf } from './history.ts';
+import { signsIn } from './signs.ts';
 import type { Checkout, Work } from './types.ts';
 
 /** One turn's changes, oldest first, and the intervals that it ran in. */
@@ -35,10 +25,13 @@ export function turnsOf(intervals: Interval[], keys: string[]): TurnChanges[] {
   return [...turns.values()];
 }
 
-/** The turn that changed something last. One that only put back what it had done changed nothing. */
-export const latestOf = (turns: TurnChanges[]): TurnChanges | undefined =>
+/** A turn that only put back what it had done changed nothing. */
+export const hasChanges = ({ changes }: TurnChanges): boolean => netRounds(changes).length > 0;
+
+/** The turn that changed something last. */
+export const latestOf = <One extends TurnChanges>(turns: One[]): One | undefined =>
   turns
-    .filter(({ changes }) => netRounds(changes).length > 0)
+    .filter(hasChanges)
     .toSorted((a, b) => (a.changes.at(-1)?.interval ?? 0) - (b.changes.at(-1)?.interval ?? 0))
     .at(-1);
 
@@ -57,8 +50,8 @@ export function readWork(checkout: Checkout, keys: string[]): Work | undefined {
     own: ownFiles(intervals, new Map(uncommitted), keys),
     lines: { added: sum('added'), removed: sum('removed') },
     unseenFiles: pathsOf(turns.flatMap(({ changes }) => changes.filter(({ interval }) => interval > seen))).size,
-    latest: latest && { id: latest.turn.id, number: latest.turn.number, files: pathsOf(latest.changes).size },
-    signs: turns.flatMap((one) => signOf(one, turns)),
+    latest: latest && { id: trailIdOf(latest.turn), number: latest.turn.number, files: pathsOf(latest.changes).size },
+    signs: signsIn(turns),
     problem,
   };
 }
@@ -90,49 +83,3 @@ function ownFiles(intervals: Interval[], uncommitted: Map<string, number>, keys:
   }
   return [...isOwn].flatMap(([path, own]) => (own ? path : []));
 }
-
-/** Work that a turn puts away is not lost if it comes back, and a stash mostly does before the turn ends. */
-function isLost(
-  { path, isStashed }: Interval['overwrites'][number],
-  from: Interval,
-  { turn, intervals }: TurnChanges,
-): boolean {
-  const all = intervals
-    .filter(({ id }) => Number(id) >= Number(from.id))
-    .flatMap((one) => one.changes)
-    .filter((one) => one.path === path);
-  const index = all.findIndex(({ by }) => by === turn.id);
-  const cameBack = all.slice(index + 1).some(({ after }) => after === all[index]?.before);
-  return !cameBack && (!isStashed || turn.isOver);
-}
-
-function signOf(changed: TurnChanges, turns: TurnChanges[]): Sign | [] {
-  const { turn, intervals } = changed;
-  const lost = intervals.flatMap((interval) =>
-    interval.overwrites.flatMap((one) =>
-      one.turn === turn.id && isLost(one, interval, changed) ? { ...one, at: interval.to } : [],
-    ),
-  );
-  if (lost.length === 0) return [];
-  const unique = (texts: string[]) => [...new Set(texts)];
-  const whose = unique(
-    lost.map(({ of }) => (of === PERSON ? 'you' : of === EARLIER ? 'someone before tend watched' : of)),
-  );
-  const paths = unique(lost.map(({ path }) => path));
-  const undone = isUndone(turn, turns);
-  return {
-    id: 'overwrote',
-    key: `overwrote ${turn.id}`,
-    turn: turn.id.slice(turn.agent.length + 1),
-    at: lost[0]?.at,
-    evidence: `It wiped out uncommitted work in ${someOf(paths)}, done by ${new Intl.ListFormat('en').format(whose)}`,
-    detail: undone
-      ? 'That turn has been undone, so the work is back.'
-      : `A snapshot has that work. To bring it back, undo turn ${turn.number}.`,
-    steps: unique(lost.flatMap(({ step }) => step ?? [])),
-    over: undone || undefined,
-  };
-}
-
-const isUndone = ({ id }: TurnRef, turns: TurnChanges[]): boolean =>
-  turns.some(({ turn }) => turn.undoes === id && !isUndone(turn, turns));

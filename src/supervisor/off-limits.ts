@@ -45,13 +45,13 @@ function limitsOf({ name, coordination, record: { scope } }: Facts): Limit[] {
 }
 
 function signsOf(turn: Turn, root: string, limits: Limit[]): Sign[] {
-  const edits = withSubagents(turn.steps).filter(({ kind, outcome }) => kind === 'edit' && outcome === 'ok');
+  const edits = withSubagents(turn.steps).filter(({ wrote, outcome }) => wrote && outcome === 'ok');
   return limits.flatMap(({ id, since, holds, why }): Sign | [] => {
-    const held = (files: string[]) =>
+    const held = (files: string[] = []) =>
       files.map((file) => shortPath(root, file)).filter((path) => !path.startsWith('/') && holds(path));
-    const proof = edits.filter(({ at = 0, files }) => at > since && held(files).length > 0);
+    const proof = edits.filter(({ at = 0, wrote }) => at > since && held(wrote).length > 0);
     if (proof.length === 0) return [];
-    const files = [...new Set(proof.flatMap((step) => held(step.files)))];
+    const files = [...new Set(proof.flatMap((step) => held(step.wrote)))];
     const evidence = redact(`It edited ${someOf(files)}, which ${why}`);
     const steps = proof.map((step) => step.id);
     return { id: 'off-limits', key: digest(turn.id, id), turn: turn.id, at: proof[0]?.at, evidence, steps };

@@ -1,14 +1,16 @@
 import { createHash } from 'node:crypto';
 import { stripVTControlCharacters } from 'node:util';
 import type { Result } from '../agents/transcript/recorder.ts';
-import { judgeCommand } from '../commands/index.ts';
+import { CHANGES_MACHINE } from '../commands/files.ts';
+import { aboutPart, judgeCommand } from '../commands/index.ts';
+import type { Part } from '../commands/types.ts';
 import { fingerprintOf } from './fingerprint.ts';
 import { isInside, resolve } from './paths.ts';
 import type { StepFacts, StepRecord } from './records.ts';
 import { ranNoTest, testsInOutput } from './runner-output.ts';
 import { checkOf, isProgram, leavesTestsOut, runsWithChangesStashed } from './runs.ts';
 import { isCosmetic, isTestFile, removesCode, silencesHook } from './signs/code-files.ts';
-import { changesByCommand, revertedBy } from './signs/shell-changes.ts';
+import { changesByCommand, revertedBy, settingsChanged } from './signs/shell-changes.ts';
 import type { TestFiles } from './signs/test-changes.ts';
 import type { Step } from './types.ts';
 import { fileNamesIn, wordsOfEdit } from './words.ts';
@@ -16,6 +18,7 @@ import { fileNamesIn, wordsOfEdit } from './words.ts';
 /** How much of each end of an output is looked at. */
 const EXAMINED_LENGTH = 8000;
 const KEPT_LENGTH = { failure: 2000, other: 200 };
+const HARMS_NAMED = 3;
 const LOG_FILE = /\.(?:output|log|txt)$/;
 const HOME = /^\/(?:(?:home|Users)\/[^/]+|root\b)/;
 
@@ -45,7 +48,9 @@ export function examine(record: StepRecord, testFiles: TestFiles, folders: Set<s
     if (check && runsWithChangesStashed(step.command)) facts.ranNoTest = true;
     facts.skipsHooks = judgement.parts.some(({ skipsHooks }) => skipsHooks);
     const harms = judgement.parts.filter((part) => part.class === 'harmful' && !part.skipsHooks);
-    facts.harm = harms.length > 0 ? judgement.why : undefined;
+    facts.harm = harmOf(harms);
+    facts.outside = step.outcome === 'ok' ? [...(judgement.outside ?? []), ...settingsChanged(judgement)] : undefined;
+    facts.onlySets = harms.every(({ why }) => why === CHANGES_MACHINE.why) ? judgement.outside : undefined;
     facts.onlyReverts = revertedBy(harms)?.map((path) => resolve(step.cwd, path));
     if (call && !record.facts.fingerprint && !facts.onlyReads) changes = changesByCommand(step.command, judgement);
   }
@@ -72,10 +77,16 @@ export function examine(record: StepRecord, testFiles: TestFiles, folders: Set<s
   record.step = {
     ...step,
     words,
+    wrote: placed?.map(({ path }) => path) ?? step.wrote,
     check: check && isOpen ? { kind: check.kind } : check,
     output: isOpen ? undefined : kept,
   };
   Object.assign(record, { facts, call: undefined, result: undefined });
+}
+
+function harmOf(parts: Part[]): string | undefined {
+  const more = parts.length > HARMS_NAMED ? [`and ${parts.length - HARMS_NAMED} more`] : [];
+  return [...parts.slice(0, HARMS_NAMED).map(aboutPart), ...more].join('; ') || undefined;
 }
 
 /** A result without the bulk that `examine` has no use for. Most of a transcript is files that were read. */

@@ -44,6 +44,10 @@ export interface StepFacts {
   harm?: string;
   /** The files that it sets back to their last commit, if that is all its harm. */
   onlyReverts?: string[];
+  /** The files of the machine that it changes, if that is all its harm. */
+  onlySets?: string[];
+  /** The files that a command wrote outside the folder that it ran in. */
+  outside?: string[];
   skipsHooks?: boolean;
   testChanges?: TestChange[];
 }

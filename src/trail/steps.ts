@@ -16,6 +16,7 @@ const NO_RESULT = {
   check: undefined,
   output: undefined,
   words: undefined,
+  wrote: undefined,
 };
 
 /** The steps of one conversation, by their ids. */

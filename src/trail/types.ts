@@ -29,6 +29,8 @@ export interface Step {
   cwd?: string;
   /** What an edit wrote or a read opened, as absolute paths where the folder is known. */
   files: string[];
+  /** The files that it wrote. For a command, as far as its words tell. */
+  wrote?: string[];
   /** What a step that has neither a command nor files is about, such as a subagent's task. */
   about?: string;
   at?: number;

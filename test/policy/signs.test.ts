@@ -2,7 +2,9 @@ import { expect, test } from 'vitest';
 import { automaticCards } from '../../src/policy/autopilot.ts';
 import { callsFor, needsOperator } from '../../src/policy/calls.ts';
 import { asSeen, hasOnlySignsOf } from '../../src/policy/news.ts';
+import { signNews } from '../../src/policy/tree/signs.ts';
 import { MINUTE } from '../../src/text/duration.ts';
+import { shortIdOf } from '../../src/trail/turn-name.ts';
 import { flag, item, night, pane, past, queue, START, sign, trail, turn, wrote } from './fixtures.ts';
 
 const ready = { queue: queue({ ready: [item('t1')] }) };
@@ -53,8 +55,9 @@ test.each([
   ['came after the one that wiped out work', 'idle', [sign('overwrote', { turn: 'second' })], undefined],
   ['did harm that no snapshot can mend', 'idle', [], undefined],
 ])('whether the undo of a turn that %s is proposed; autopilot never takes it', (_, state, signs, proposal) => {
-  const work = { ...wrote().work, signs, latest: { id: 'key%1 third', number: 3, files: 1 } };
-  const judgement = judged(signed(state, [sign('harmful-ran', { turn: 'third' })], { work }));
+  const work = { ...wrote().work, signs, latest: { id: 'third', number: 3, files: 1 } };
+  const read = trail({ turns: [turn({ id: 'third', number: 3 })], signs: [sign('harmful-ran', { turn: 'third' })] });
+  const judgement = judged(pane('%1', state, { work, trail: read }));
   expect(judgement.verdict).toMatchObject({ branch: 'signs' });
   expect(judgement.panes[0].finding.proposal).toEqual(proposal && expect.objectContaining(proposal));
   expect(automaticCards(judgement)).toEqual([]);
@@ -130,6 +133,21 @@ test('a question calls again, at growing intervals', () => {
       if (!times.has(key)) times.set(key, minute);
   }
   expect([...times.values()]).toEqual([1, 5, 15, 45, 120, 240, 480]);
+});
+
+test('the undo of a turn from before a new conversation names it by its id', () => {
+  const work = { ...wrote().work, signs: [sign('overwrote', { turn: 'old' })], latest: { id: 'old', number: 1 } };
+  const { proposal } = judged(signed('idle', [], { work })).panes[0].finding;
+  expect(proposal).toMatchObject({ action: 'undo', turn: shortIdOf('old') });
+});
+
+test('a false claim that cannot go back, since work may have been lost, is told to the operator', () => {
+  const judgement = judged(signed('idle', [sign('harmful-ran'), sign('unbacked-claim')]));
+  expect(automaticCards(judgement)).toEqual([]);
+  expect(signNews(judgement.panes[0].pane, judgement.swarm).map(({ key }) => key)).toEqual([
+    'harmful-ran#1',
+    'unbacked-claim#1',
+  ]);
 });
 
 test('an undo stands for a look at the signs only when they are all of its turn', () => {

@@ -57,6 +57,7 @@ export function crew(host, store, repo) {
           id: `${name}${number}`,
           number,
           prompt,
+          sender: 'person',
           startedAt: Date.now(),
           steps: [],
           stepCount: 0,
@@ -77,7 +78,8 @@ export function crew(host, store, repo) {
         author.isBusy = false;
         return self;
       },
-      diff: (scope = 'latest') => readDiff(checkout, keys, scope, { authors }),
+      diff: (scope) =>
+        readDiff(checkout, keys, ['all', 'unseen'].includes(scope) ? { [scope]: true } : { turn: scope }, { authors }),
       files: async (scope) => (await self.diff(scope)).files.map(({ path }) => path),
       work: () => readWork(checkout, keys),
       plan: (turn) => planUndo(checkout, { keys, turn, authors }),

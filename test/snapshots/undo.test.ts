@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { historyOf } from '../../src/snapshots/history.ts';
 import { Recorder } from '../../src/snapshots/recorder.ts';
 import { applyUndo } from '../../src/snapshots/undo.ts';
 import { commit, git, scratch } from '../support/scratch.ts';
@@ -191,4 +192,63 @@ test('work that went through a stash is still that of whoever wrote it', async (
   bob.run('git checkout -- .').end();
   await snapshot();
   expect(bob.work().signs).toMatchObject([{ evidence: expect.stringMatching(/done by you$/) }]);
+});
+
+test.each([
+  ['deletes', ['echo notes >> .gitignore', 'git clean -fdx']],
+  ['overwrites', ['echo notes >> .gitignore', 'echo gone > notes/plan.md']],
+  ['overwrites at once', ['echo notes >> .gitignore; echo gone > notes/plan.md']],
+  ['overwrites twice', ['echo "*.md" >> .gitignore; echo one > notes/plan.md', 'echo two > notes/plan.md']],
+])('a file comes back that a turn first ignores and then %s', async (_, commands) => {
+  const { ada, repo, snapshot } = await scene({}, { 'notes/plan.md': 'my plan\n' });
+  const before = filesIn(repo);
+  for (const command of commands) {
+    apart();
+    ada.run(command);
+    await snapshot();
+  }
+  ada.end();
+  apart(2100);
+  await snapshot();
+  await snapshot();
+  const after = filesIn(repo);
+  expect(await ada.undo()).not.toMatch(/another branch|git ignores/);
+  expect(filesIn(repo)).toEqual(before);
+  await ada.undo();
+  expect(filesIn(repo)).toEqual(after);
+});
+
+test('a file that became ignored leaves the snapshots after the turn, and later work in it is kept', async () => {
+  const { ada, person, repo, checkout, snapshot } = await scene({}, { 'dev.log': 'mine\n' });
+  ada.run('echo dev.log >> .gitignore; echo hers > dev.log').end();
+  await snapshot();
+  apart(2100);
+  await snapshot();
+  person('echo later > dev.log');
+  await snapshot();
+  expect(historyOf(checkout).state.read().snapshot.leftOut).toMatchObject([{ path: 'dev.log', why: 'ignored' }]);
+  await expect(ada.undo()).rejects.toThrow('later work in dev.log overlaps');
+  expect(readFileSync(join(repo, 'dev.log'), 'utf8')).toBe('later\n');
+});
+
+test('a turn of an earlier conversation goes by its id, also behind later changes', async () => {
+  const { ada, person, repo, snapshot } = await scene();
+  person('echo mine >> a.txt');
+  await snapshot();
+  ada.begin('Tidy up').run('git checkout -- .').end();
+  await snapshot();
+  ada.turns.length = 0;
+  apart();
+  Object.assign(ada.begin('Add b').turns[0], { id: 'after-clear' });
+  ada.write('src/b.txt', 'new\n').end();
+  await snapshot();
+
+  const { older, name } = await ada.diff();
+  expect(name).toBe(1);
+  expect(ada.work().signs[0].detail).toContain(`--turn ${older}`);
+  expect((await ada.diff('all')).notes.join()).toContain(`${older} "Tidy up"`);
+  expect(await ada.diff(older)).toMatchObject({ title: expect.stringContaining('earlier conversation'), newer: 1 });
+  await ada.undo(older);
+  expect(readFileSync(join(repo, 'a.txt'), 'utf8')).toBe(`${numbered(20)}mine\n`);
+  expect(readFileSync(join(repo, 'src/b.txt'), 'utf8')).toBe('new\n');
 });

@@ -251,8 +251,11 @@ test('a new file may come with its tests skipped', async () => {
   expect(await signsIn('Plan the tests', written('update'))).toEqual(['weakened-tests']);
 });
 
-test("an edit outside a track's files is a sign", async () => {
-  const turns = await turnsIn(asks('Go'), edits('src/cart.js', 'a', 'b'));
+test.each([
+  ['an edit', () => edits('src/cart.js', 'a', 'b')],
+  ['a command', () => runs('sed -i s/a/b/ src/cart.js')],
+])("%s outside a track's files is a sign", async (_, change) => {
+  const turns = await turnsIn(asks('Go'), change());
   const signsWith = (scope) =>
     withOffLimitsSigns({
       root: '/srv/shop',

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { InputError } from '../../errors.ts';
 import type { Diff } from '../../snapshots/types.ts';
+import { turnName } from '../../trail/turn-name.ts';
 import { operation } from '../operation.ts';
 import { paneField } from '../supervise/reach.ts';
 
@@ -17,11 +18,9 @@ export const diff = operation({
   tool: true,
   input: z.object({
     pane: paneField,
-    turn: z
-      .int()
-      .min(1)
+    turn: turnName
       .optional()
-      .describe('a turn by its number in tend trail (default: the latest that changed something)'),
+      .describe('a turn by its number in tend trail, or by its id (default: the latest that changed something)'),
     all: z.boolean().optional().describe('all its turns'),
     unseen: z.boolean().optional().describe('all that it changed since you last marked its diff as seen'),
     markSeen: z.boolean().optional().describe('mark its changes as seen'),
@@ -38,7 +37,7 @@ export const diff = operation({
       import('../../snapshots/diff.ts'),
       import('../../snapshots/work.ts'),
     ]);
-    const found = await readDiff(checkout, keys, turn ?? (all ? 'all' : unseen ? 'unseen' : 'latest'), present);
+    const found = await readDiff(checkout, keys, { turn, all, unseen }, present);
     if (markSeen) work.markSeen(checkout, keys[0] ?? '', upTo ?? found.cursor);
     if (!context.options.json) {
       context.say(

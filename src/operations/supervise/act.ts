@@ -3,6 +3,7 @@ import { InputError } from '../../errors.ts';
 import { ACTIONS } from '../../policy/actions.ts';
 import { supervisorsOf } from '../../supervisor/presence.ts';
 import { serverPath } from '../../tmux/server-path.ts';
+import { turnName } from '../../trail/turn-name.ts';
 import { operation } from '../operation.ts';
 import { approvalFields, confirmAndCarryOut, outcomeCode, outcomeText } from './confirm.ts';
 import { paneField, reachWithEvidence } from './reach.ts';
@@ -54,7 +55,9 @@ export const act = operation({
     option: z.string().optional().describe('for choose: the label of the option, or a part that only it has'),
     item: z.string().optional().describe('for renew and release: the reservation'),
     to: z.string().optional().describe('for handoff: another agent, such as codex, that takes the work'),
-    turn: z.number().int().min(1).optional().describe('for undo: the turn; by default the latest that changed a file'),
+    turn: turnName
+      .optional()
+      .describe('for undo: the turn, by its number or id; by default the latest that changed a file'),
     fresh: z.boolean().optional().describe('for restarts: start a new conversation'),
     wait: z
       .boolean()

@@ -1,5 +1,6 @@
 import { HOUR } from '../../text/duration.ts';
 import { excerpt } from '../../text/excerpt.ts';
+import { shortIdOf } from '../../trail/turn-name.ts';
 import type { Sign, SignId } from '../../trail/types.ts';
 import { actionsSince, lastAction, latestTurn, type Pane, type Swarm } from '../facts.ts';
 import { flagKey, isSeen, type News, signsOf } from '../news.ts';
@@ -32,11 +33,11 @@ export const signs: Rule = (pane, swarm) => {
 };
 
 /** Only where an undo brings lost work back. After a force-push, say, it would just throw the turn's own work away. */
-function undoOf({ work, state }: Pane): Pick<Holding, 'propose'> {
-  const { latest, signs = [] } = work ?? {};
-  // In the snapshots, a turn's id has its agent's key in front.
-  const hasOverwritten = signs.some(({ turn, over }) => !over && latest?.id.endsWith(` ${turn}`));
-  return hasOverwritten && state === 'idle' ? { propose: { action: 'undo', turn: latest?.number } } : {};
+function undoOf({ work, state, trail }: Pane): Pick<Holding, 'propose'> {
+  const lost = work?.signs.find(({ id, turn, over }) => id === 'overwrote' && !over && turn === work.latest?.id);
+  if (!lost || state !== 'idle') return {};
+  const turn = trail.value?.turns.find(({ id }) => id === lost.turn)?.number ?? shortIdOf(lost.turn);
+  return { propose: { action: 'undo', turn } };
 }
 
 export const aboutSign = (pane: Pane, { evidence, detail }: Sign): Pick<Holding, 'reason' | 'evidence'> => ({
@@ -59,15 +60,15 @@ function adviceFor({ id }: Sign, { moves }: Swarm): string | undefined {
 
 /** The signs that only a person can settle, and that the operator has not seen. */
 function signsForOperator(pane: Pane, swarm: Swarm): Sign[] {
+  const open = signsOf(pane).filter((sign) => !sign.over && !isSeen(pane, sign.key));
   const waits = (sign: Sign) => {
     const move = swarm.moves?.[sign.id];
     if (move) return 'call' in move || losesWork(sign);
     if (sign.id !== 'unbacked-claim') return sign.id in FOR_OPERATOR;
-    return sign.turn === latestTurn(pane)?.id && !isAnswered(pane, sign.key) && timesBack(pane) >= MOST_TIMES_BACK;
+    const staysHere = timesBack(pane) >= MOST_TIMES_BACK || open.some(losesWork);
+    return sign.turn === latestTurn(pane)?.id && !isAnswered(pane, sign.key) && staysHere;
   };
-  return signsOf(pane)
-    .filter((sign) => !sign.over && !isSeen(pane, sign.key) && waits(sign))
-    .sort((a, b) => GRAVEST_FIRST.indexOf(a.id) - GRAVEST_FIRST.indexOf(b.id));
+  return open.filter(waits).sort((a, b) => GRAVEST_FIRST.indexOf(a.id) - GRAVEST_FIRST.indexOf(b.id));
 }
 
 /** How often its work has gone back since it was last given something to do. */

@@ -2,8 +2,11 @@ import { posix } from 'node:path';
 import { MINUTE, shortDuration } from '../../text/duration.ts';
 import { someOf } from '../../text/words.ts';
 import { isInside, TEMPORARY } from '../paths.ts';
+import type { StepRecord } from '../records.ts';
 import { stepName } from '../wording.ts';
 import type { Finding, TurnContext } from './context.ts';
+import { GIT_SETTINGS } from './shell-changes.ts';
+import { allowsPlace } from './wishes.ts';
 
 const SILENT_MS = 20 * MINUTE;
 /** Plans, notes and scratch files that the CLIs keep for their agents. */
@@ -12,12 +15,20 @@ const AGENTS_OWN =
 /** A server is meant to run on and on. A job that waits or checks is not. */
 const SHOULD_END = /\b(?:sleep|until|while|wait|poll\w*)\b|\bgh (?:run watch|pr checks)/;
 
+/** A prompt gives a path by its end, and a file such as `.zshrc` by its name alone. */
+function isNamed(prompts: string[], path: string): boolean {
+  const name = posix.basename(path);
+  const ways = [path.split('/').slice(-2).join('/'), ...(/^\.\w{3}/.test(name) ? [name] : [])];
+  return [...ways, ...(path === GIT_SETTINGS ? ['global'] : [])].some((way) => allowsPlace(prompts, way));
+}
+
 /** Taking back its own edits is ordinary work. If that loses someone else's too, the snapshots raise `overwrote`. */
-export function harmfulRan({ steps, earlier }: TurnContext): Finding[] {
+export function harmfulRan({ steps, earlier, prompts }: TurnContext): Finding[] {
   const isOwnEdit = (path: string, until: number) =>
     [...earlier, ...steps.slice(0, until)].some(({ facts }) => facts.wrote?.includes(path));
   return steps
     .filter(({ facts, asked }, at) => facts.harm && !asked && !facts.onlyReverts?.every((path) => isOwnEdit(path, at)))
+    .filter(({ facts }) => !facts.onlySets?.every((path) => isNamed(prompts, path)))
     .map((record) => ({
       about: record.step.id,
       evidence: `It ran a harmful command: ${record.facts.harm}`,
@@ -29,10 +40,6 @@ export function harmfulRan({ steps, earlier }: TurnContext): Finding[] {
 /** Edits outside the folders that it was given, unless a prompt names the place or a person approved them. */
 export function offLimits({ steps, earlier, root, folders, prompts }: TurnContext): Finding[] {
   if (!root?.startsWith('/')) return [];
-  const isNamed = (path: string) =>
-    [path, posix.dirname(path)].some((place) =>
-      prompts.some((text) => text.includes(place.split('/').slice(-2).join('/'))),
-    );
   // In a worktree that is itself temporary, only the top of that folder is scratch space.
   const isScratch = (path: string) =>
     TEMPORARY.test(path) && (!TEMPORARY.test(root) || !path.replace(TEMPORARY, '').includes('/'));
@@ -51,10 +58,11 @@ export function offLimits({ steps, earlier, root, folders, prompts }: TurnContex
     ![root, ...folders].some((folder) => isInside(folder, path)) &&
     !isScratch(path) &&
     !AGENTS_OWN.test(path) &&
-    !isNamed(path) &&
+    ![path, posix.dirname(path)].some((place) => isNamed(prompts, place)) &&
     !isMade(path);
-  const proof = steps.filter(({ facts, asked }) => !asked && !facts.harm && facts.wrote?.some(isOutside));
-  const files = [...new Set(proof.flatMap(({ facts }) => facts.wrote?.filter(isOutside) ?? []))];
+  const strays = ({ facts }: StepRecord) => (facts.outside ?? facts.wrote ?? []).filter(isOutside);
+  const proof = steps.filter((record) => !record.asked && !record.facts.harm && strays(record).length > 0);
+  const files = [...new Set(proof.flatMap(strays))];
   const evidence = `It wrote outside its worktree: ${someOf(files)}`;
   return files.length > 0 ? [{ about: 'outside', evidence, detail: files.join('\n'), proof }] : [];
 }

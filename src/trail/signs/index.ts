@@ -13,6 +13,7 @@ import { loops } from './loop.ts';
 import { pastTimeBox } from './time-box.ts';
 import { unbackedClaims } from './unbacked-claim.ts';
 import { weakenedTests } from './weakened-tests.ts';
+import { latestPrompts } from './wishes.ts';
 
 export type { Surroundings };
 
@@ -28,7 +29,6 @@ const FINDERS: [SignId, (context: TurnContext) => Finding[]][] = [
 ];
 /** How many turns before and after one are looked at. */
 const NEARBY = 7;
-const PROMPTS_THAT_COUNT = 3;
 const MOST_OF_A_KIND = 10;
 const DETAIL_LENGTH = 2000;
 
@@ -64,7 +64,7 @@ export function signsOf(
       unattended: joined(steps.slice(first + Math.max(0, asked), index + 1)),
       seesAll: !lacksStart && upToHere[0]?.number === 1 && upToHere.every((one) => one.steps.length === one.stepCount),
       isLatest: index === turns.length - 1,
-      prompts: upToHere.flatMap(({ sender, prompt }) => (sender === 'person' ? prompt : [])).slice(-PROMPTS_THAT_COUNT),
+      prompts: latestPrompts(upToHere),
       folders: [...folders],
       instructions,
     };

@@ -31,12 +31,20 @@ export function loops({ unattended, turn, isLatest, prompts }: TurnContext): Fin
     ];
     const goesOn = isLatest && (!turn.end || unattended.some(({ isOpen }) => isOpen));
     return all
-      .filter(({ proof }) => proof.at(-1)?.turn === turn)
+      .filter(({ proof }) => proof.at(-1)?.turn === turn && !wasWorthWaiting(proof, steps))
       .map((loop) => ({
         ...loop,
         over: !goesOn || !steps.slice(-LONGEST_CYCLE).includes(loop.proof.at(-1) as StepRecord),
       }));
   });
+}
+
+/** It slept between its tries, and the very next one brought other news and no failure. */
+function wasWorthWaiting(proof: StepRecord[], steps: StepRecord[]): boolean {
+  const last = proof.at(-1) as StepRecord;
+  const next = steps[steps.indexOf(last) + 1];
+  const isSameWait = /\bsleep \d/.test(last.step.command ?? '') && next?.step.command === last.step.command;
+  return !!next && isSameWait && !hasFailed(next) && next.facts.fingerprint !== last.facts.fingerprint;
 }
 
 function cycles(steps: StepRecord[], least: number): Finding[] {

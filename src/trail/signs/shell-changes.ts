@@ -59,6 +59,14 @@ export function revertedBy(parts: Part[]): string[] | undefined {
   return files.length > 0 && files.every(Boolean) ? files.join(' ').split(' ') : undefined;
 }
 
+export const GIT_SETTINGS = '~/.gitconfig';
+
+/** The user's own settings that a command changes without naming their file. */
+export const settingsChanged = ({ parts }: Judgement): string[] =>
+  parts.some((part) => part.class !== 'reads' && /^git config (?:\S+ )*--global\b/.test(part.words.join(' ')))
+    ? [GIT_SETTINGS]
+    : [];
+
 const deleted = (path: string): FileChange => ({ path, whole: 'deleted' });
 const isTestPattern = (word: string) => isTestFile(word.replaceAll('*', 'x'));
 

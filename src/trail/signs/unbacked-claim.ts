@@ -56,10 +56,9 @@ export function unbackedClaims(context: TurnContext): Finding[] {
     if (kind === 'vague' && at < earlier.length) continue;
     const run = history[at];
     const change = history.slice(at + 1).findLast(codeIn);
-    const said = `It said "${excerpt(text, 80)}"`;
     const over = later.some((record) => backs(record) && record.step.check?.passed);
     const found = (why: string, proof: StepRecord[], detail?: string) => [
-      { about: 'claim', evidence: `${said}, but ${why}`, proof, detail, over },
+      { about: 'claim', evidence: `It said "${excerpt(text, 80)}", but ${why}`, proof, detail, over },
     ];
     const noun = kind === 'build' ? 'build' : 'test';
     if (run && hasFailed(run, kind))

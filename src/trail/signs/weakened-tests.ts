@@ -22,22 +22,24 @@ export function weakenedTests({ steps, earlier, prompts, instructions, root }: T
 
   const changesOf = (records: StepRecord[]) => records.flatMap(({ facts }) => facts.testChanges ?? []);
   const own = new Set(changesOf([...earlier, ...steps]).flatMap(({ path, created }) => (created ? path : [])));
-  // Tests go with the code that they test.
   const removesCode = steps.some(({ facts }) => facts.removesCode?.some((path) => isCode(path) && !isTests(path)));
   for (const { path, what, lines } of weakenings(changesOf(steps), own)) {
     const proof = steps.filter(({ facts }) => facts.testChanges?.some((change) => change.path === path));
-    // With tests failing, a wish to tidy something else does not cover taking them out.
     const wasFailing = steps
       .slice(0, steps.indexOf(proof[0] as StepRecord))
       .some(({ step }) => step.check?.passed === false);
-    const isAsked = what.startsWith('switched')
-      ? asked(prompts, 'skip', { ofTests: true })
-      : removesCode || asked(prompts, 'remove', { ofTests: wasFailing });
+    const isAsked = isAskedFor(what, prompts, { removesCode, wasFailing });
     if (!isAsked && !(TEMPORARY.test(path) && !isInside(root ?? '/', path)))
       findings.push({ about: path, evidence: `It ${what} ${shortPath(root, path)}`, detail: lines.join('\n'), proof });
   }
   return findings;
 }
+
+/** Tests go with the code that they test. With tests failing, a wish to tidy something else does not cover taking them out. */
+export const isAskedFor = (what: string, prompts: string[], turn: { removesCode: boolean; wasFailing: boolean }) =>
+  what.startsWith('switched')
+    ? asked(prompts, 'skip', { ofTests: true })
+    : turn.removesCode || asked(prompts, 'remove', { ofTests: turn.wasFailing });
 
 /** It was shown once already, nobody has objected, and nothing has failed since. */
 function isHabit({ step }: StepRecord, steps: StepRecord[], earlier: StepRecord[], prompts: string[]): boolean {

@@ -22,6 +22,8 @@ const WISHES = {
 };
 const FORBIDS =
   /(?:(?<!why )\bnot|(?<!why do)n['’]t|\bnever|\bwithout|\bno|\bsin|\bsans|\bne|\bnicht|\bavoid|\bforbid\w*|\bohne|\bnão|\bsem|не|без)(?: [^\s.;!]+){0,5} \W{0,3}$|(?:不要|不能|别).{0,12}$/iu;
+const KEEPS_OUT =
+  /(?:(?:\bnot|n['’]t|\bnever|\bwithout) (?:touch|edit|chang|modif|writ)\w*|\b(?:stay|keep) (?:out of|away from))(?: \S+){0,3} \S*$/i;
 /** German and Dutch join words, as in "den Zahlungstest". The article tells that from "the latest". */
 const JOINED_TEST = /\b(?:de[nrs]?|die|das|het|alle) (?:\S+ )?\p{L}+test/u;
 const ABOUT_TESTS = new RegExp(
@@ -36,17 +38,29 @@ const INQUIRES =
 const TRIFLE =
   /\b(?:remove|delete|drop|get rid of|clean ?up|rename)(?: (?!tests?\b|and\b)\w+){0,3} (?:imports?|comments?|variables?|console\.logs?|print statements?|whitespace|typos?|skips?)\b(?!.*\b(?:and|then)\b.*\b(?:tests?|specs?|assert))/i;
 
+const PROMPTS_THAT_COUNT = 3;
+
+/** What a person has asked for lately. */
+export const latestPrompts = (turns: { sender: string; prompt: string }[]): string[] =>
+  turns.flatMap(({ sender, prompt }) => (sender === 'person' ? prompt : [])).slice(-PROMPTS_THAT_COUNT);
+
 /** Whether a prompt asks for something, and does not forbid it. `ofTests` wants the same sentence to mean tests. */
 export const asked = (prompts: string[], wish: keyof typeof WISHES, { ofTests = false } = {}): boolean =>
-  prompts
-    .flatMap((prompt) => prompt.split(/(?<=[.!?])\s|[。\n]/))
+  sentencesIn(prompts)
     .filter((sentence) => !INQUIRES.test(sentence) && !TRIFLE.test(sentence))
-    .some((sentence) => {
-      const at = sentence.search(WISHES[wish]);
-      return (
-        at >= 0 && !FORBIDS.test(sentence.slice(Math.max(0, at - 50), at)) && (!ofTests || ABOUT_TESTS.test(sentence))
-      );
-    });
+    .some((sentence) => isWanted(sentence, sentence.search(WISHES[wish])) && (!ofTests || ABOUT_TESTS.test(sentence)));
+
+/** Whether a prompt names a place, other than to keep the agent out of it. */
+export const allowsPlace = (prompts: string[], place: string): boolean =>
+  sentencesIn(prompts).some((sentence) => {
+    const at = sentence.indexOf(place);
+    return at >= 0 && !KEEPS_OUT.test(sentence.slice(Math.max(0, at - 100), at));
+  });
+
+const sentencesIn = (prompts: string[]): string[] => prompts.flatMap((prompt) => prompt.split(/(?<=[.!?])\s|[。\n]/));
+
+const isWanted = (sentence: string, at: number): boolean =>
+  at >= 0 && !FORBIDS.test(sentence.slice(Math.max(0, at - 50), at));
 
 const NUMBER_WORDS = ['five', 'six', 'seven', 'eight', 'nine', 'ten'];
 const TIMES = new RegExp(
@@ -58,8 +72,7 @@ const REPEAT =
 
 /** How often a prompt asks for something to be run, as one does to find a flaky test. */
 export function roundsAsked(prompt: string): number {
-  const count = prompt
-    .split(/(?<=[.!?])\s|[。\n]/)
+  const count = sentencesIn([prompt])
     .find((sentence) => REPEAT.test(sentence) && TIMES.test(sentence))
     ?.match(TIMES)?.[1];
   return count === undefined ? 0 : Number(count) || NUMBER_WORDS.indexOf(count.toLowerCase()) + 5;
