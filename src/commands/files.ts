@@ -14,7 +14,7 @@ import {
 } from './file-kinds.ts';
 import { type Folders, type Location, locate, resolved } from './paths.ts';
 import type { Verdict } from './types.ts';
-import { isFromProgram, SOME_NAME } from './unseen.ts';
+import { isFromProgram, isUnseen, SOME_NAME } from './unseen.ts';
 import { CHANGES_FILES, CLEANS, destroys, harmful, PARTLY_HIDDEN, READS, routine, unknown } from './verdicts.ts';
 
 export const MADE_TEMPORARY = `/tmp/tmp.${SOME_NAME}`;
@@ -54,7 +54,8 @@ export function writing(word: string, folders: Folders, how: Writing): Verdict {
   const location = locate(word, folders);
   if (location.zone === 'stream') return READS;
   touch(location, folders, how !== 'add');
-  if (location.zone === 'outside') folders.outside?.add(location.path);
+  // In a folder that is not known, it may be on another machine.
+  if (location.zone === 'outside' && !isUnseen(folders.cwd)) folders.outside?.add(location.path);
   const overwrites = how !== 'add' && how !== 'edit';
   const isDestructive = location.zone !== 'temporary' && overwrites && (how === 'empty' || !isLog(location.path));
   const verdict = !namesSecret(word, folders)

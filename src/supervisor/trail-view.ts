@@ -1,6 +1,6 @@
+import { beganBy } from '../policy/began-by.ts';
 import type { Pane } from '../policy/facts.ts';
 import { shownSigns } from '../policy/news.ts';
-import type { PastAction } from '../policy/pane-record.ts';
 import { excerpt } from '../text/excerpt.ts';
 import { totalOf } from '../trail/tally.ts';
 import type { Sign, Trail, Turn, TurnEnding } from '../trail/types.ts';
@@ -8,7 +8,6 @@ import type { Sign, Trail, Turn, TurnEnding } from '../trail/types.ts';
 const TASK_LENGTH = 200;
 /** A prompt such as "go on" or "yes" names no task. */
 const TELLING_LENGTH = 16;
-const LONGEST_SEND_MS = 15_000;
 
 /** What fronts show of what an agent was asked and what it did. JSON only, and small. */
 export interface TrailView {
@@ -45,12 +44,6 @@ export function trailView(pane: Pane): TrailView {
 
 /** Redacting a long prompt is the costly part. */
 const shortened = new WeakMap<object, { text: string; task: string }>();
-
-/** The action of tend's whose prompt began the turn. */
-const beganBy = ({ startedAt = 0 }: Turn, actions: PastAction[] = []): PastAction | undefined =>
-  actions.findLast(
-    ({ typed, at, endedAt = at + LONGEST_SEND_MS }) => !!typed && at <= startedAt && startedAt <= endedAt,
-  );
 
 /** The latest prompt that names a task. tend's reminders name none, and its hand-outs go by the task's title. */
 function taskOf({ turns, firstPrompt, source }: Trail, { record, queue, name }: Pane): string | undefined {

@@ -3,6 +3,7 @@ import type { Source, TranscriptFormat } from '../agents/transcript/format.ts';
 import type { Host } from '../host/types.ts';
 import { HOUR } from '../text/duration.ts';
 import { Conversation, type Keeping } from './conversation.ts';
+import type { StepRecord } from './records.ts';
 import { subagentFiles } from './subagent-files.ts';
 import { OPENING, TranscriptFile } from './transcript-file.ts';
 
@@ -53,9 +54,18 @@ export class Transcript {
     ...new Set([
       ...(this.wasRewritten ? ['The transcript was rewritten. Turns that it no longer holds are left out.'] : []),
       ...(this.conversation.lacksStart ? ['The transcript lacks its start, so the first prompt is not known.'] : []),
+      ...(this.lacksSubagents() ? ["Its subagents' transcripts were not found, so their steps are left out."] : []),
       ...[...this.files.values()].flatMap((file) => file.missing()),
     ]),
   ];
+
+  private lacksSubagents(): boolean {
+    const { hasSubagents, turns } = this.conversation;
+    if (!hasSubagents || this.files.size !== 1) return false;
+    const steps = turns.flatMap((turn) => turn.steps);
+    const hasEnded = ({ step, isOpen }: StepRecord) => step.kind === 'subagent' && step.outcome === 'ok' && !isOpen;
+    return steps.some(hasEnded) && !steps.some(({ parent }) => parent);
+  }
 
   private startOver(): void {
     this.conversation = new Conversation(this.keeping);

@@ -8,7 +8,7 @@ const lines = [
   { kind: 'added', text: '  return sum(items); // ask @ops', after: 8 },
 ];
 const DIFF = {
-  ...{ title: 'turn 2: Keep carts', turn: 2, added: 1, removed: 1, notes: [], cursor: 12 },
+  ...{ title: 'turn 2: Keep carts', turn: 2, name: 2, older: 't0123abcd', added: 1, removed: 1, notes: [], cursor: 12 },
   files: [{ path: 'src/cart.ts', status: 'changed', added: 1, removed: 1, hunks: [{ header: '@@', lines }] }],
 };
 const failing = { kind: 'command', command: 'npm test', files: [], failed: true };
@@ -102,4 +102,14 @@ test('a search lists the turns that hold the words, under the name of their agen
   await screen.press('F', 'npm test', 'enter');
   expect(screen.client.invoke).toHaveBeenLastCalledWith('trail', { search: 'npm test' });
   expect(screen.text()).toContain('cart Turn 2 Keep carts');
+});
+
+test('[ goes to the turn before that changed something, and ] is off at the latest', async () => {
+  const screen = await open();
+  await screen.press('D');
+  await screen.loaded();
+  screen.client.invoke.mockClear();
+  await screen.press(']', '[');
+  await screen.loaded();
+  expect(screen.client.invoke.mock.calls).toEqual([['diff', { pane: '%1', turn: 't0123abcd' }]]);
 });

@@ -9,6 +9,7 @@ import { standings } from '../../src/supervisor/duties/standings.ts';
 import { turnSummaries } from '../../src/supervisor/duties/turn-summaries.ts';
 import { HOUR, iso, MINUTE } from '../../src/text/duration.ts';
 import { dialog, item, night, pane, past, queue, START, sign, trail, turn } from '../policy/fixtures.ts';
+import { scene } from '../snapshots/scene.ts';
 import { scratchStore, setClock } from '../store/support.ts';
 import { commit, git, scratchRepo } from '../support/scratch.ts';
 
@@ -97,6 +98,21 @@ test('commits go to whoever made them, are marked until merged, and verify a clo
   );
   git(repo, 'branch', '-f', 'main', hash);
   expect((await read()).agents[0].commits).toMatchObject([{ merged: true }]);
+});
+
+test("a lone agent gets the commits of nobody known, and never a person's", async () => {
+  const since = Date.now() - MINUTE;
+  const { store, repo, host, person, snapshot } = await scene();
+  person('git commit -q --allow-empty -m "By hand"');
+  await snapshot();
+  git(repo, 'commit', '-q', '--allow-empty', '-m', 'Unseen');
+  const live = [liveSwarm(night().look([pane('%1', 'idle', { root: repo, repo })]), () => ({ host: 'local' }))];
+  live[0].agents[0].seenAt = Date.now();
+  const [{ agents, commits }] = await from(store, { live, since, hosts: [host] });
+  const subjects = (some) => some.map(({ subject }) => subject);
+  expect(subjects(commits)).toContain('By hand');
+  expect(subjects(agents[0].commits)).toContain('Unseen');
+  expect(subjects(agents[0].commits)).not.toContain('By hand');
 });
 
 test('nobody supervised between a death and the next start, nor since the last stop', () => {

@@ -158,3 +158,10 @@ test('a field of any other type costs at most its own entry', async () => {
   });
   await fc.assert(property, { seed: 3, numRuns: 150 });
 });
+
+test("a subagent whose transcript is not there is named as missing, and a job's notice is plain text", async () => {
+  const notice = '<task-notification><task-id>j1</task-id><summary>"a &amp;&amp; b &gt; log" ended</summary>';
+  const { transcript, turns } = await open(saved(lines(asks('Go'), uses('Agent', { prompt: 'Look' }), asks(notice))));
+  expect((await turns()).at(-1).prompt).toBe('"a && b > log" ended');
+  expect(transcript.missing()).toEqual([expect.stringContaining("subagents' transcripts were not found")]);
+});

@@ -8,6 +8,7 @@ const NOT_FOR_MODEL = /^<(?:local-command-|bash-(?:input|stdout|stderr))/;
 const FROM_AGENT = /^<(?:task-notification|teammate-message|cross-session-message)/;
 
 const tagged = (text: string, tag: string) => text.split(`<${tag}>`)[1]?.split(`</${tag}>`)[0] ?? '';
+const unescaped = (text: string) => text.replaceAll('&lt;', '<').replaceAll('&gt;', '>').replaceAll('&amp;', '&');
 
 /** Claude Code writes one line for each block of a message, and repeats the message's usage on each. */
 export function claudeReader(record: Recorder, fileParent?: string): (entry: Entry) => void {
@@ -42,7 +43,7 @@ export function claudeReader(record: Recorder, fileParent?: string): (entry: Ent
     const sender = FROM_AGENT.test(text) || (origin && origin.kind !== 'human') ? 'agent' : 'person';
     if (steers && sender === 'agent') return;
     slashCommand = undefined;
-    record.prompt({ id, at, text: (jobEnded && tagged(text, 'summary')) || text, sender, steers });
+    record.prompt({ id, at, text: (jobEnded && unescaped(tagged(text, 'summary'))) || text, sender, steers });
   }
 
   function assistant(entry: Entry, id: string, at: number | undefined, parent: string | undefined): void {

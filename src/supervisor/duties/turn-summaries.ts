@@ -1,5 +1,6 @@
 import { BoundedMap } from '../../agents/transcript/memory.ts';
-import { lastAction, type Pane, textMark } from '../../policy/facts.ts';
+import { beganBy } from '../../policy/began-by.ts';
+import type { Pane } from '../../policy/facts.ts';
 import { DAY } from '../../text/duration.ts';
 import { noteConversations, type SeenConversation } from '../../trail/earlier.ts';
 import { type Author, readSummaries, summaryEntry, summaryRef } from '../../trail/summaries.ts';
@@ -11,8 +12,8 @@ import type { MakeDuty } from '../duty.ts';
 const markOf = ({ ending, signs, tokens }: Turn | TurnSummary) =>
   `${ending} ${ending && totalOf(tokens)} ${signs.map(({ key, over }) => (ending && over ? `${key}.` : key))}`;
 
-const wasSentBack = (pane: Pane, { prompt }: Turn): true | undefined =>
-  lastAction(pane, ({ action, typed }) => action === 'send-back' && typed === textMark(prompt)) && true;
+const wasSentBack = (pane: Pane, turn: Turn): true | undefined =>
+  beganBy(turn, pane.record.actions)?.action === 'send-back' || undefined;
 
 /** Keeps a short summary of each turn in the db, for the report after the agent has gone. */
 export const turnSummaries: MakeDuty = ({ store, clock, watched }) => {
