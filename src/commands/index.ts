@@ -65,7 +65,7 @@ export const isDestructiveOnScreen = (text: string): boolean =>
 export function callsInScript(script: string, cwd: string): ProgramCall[] {
   const visible = (word: string) => word.replace(/[\x01-\x04]+/g, '$');
   try {
-    return walkThrough(script, foldersOf({ cwd }), true).calls.map((call) => ({
+    return walkThrough(script, { ...foldersOf({ cwd }), findsDeep: true }, true).calls.map((call) => ({
       program: visible(call.program),
       args: call.args.map(visible),
       cwd: posix.resolve(cwd, visible(call.cwd)),

@@ -9,6 +9,8 @@ export interface Folders extends Required<Place> {
   touched?: Map<string, boolean>;
   /** Collects the paths that are written outside the worktree, other than temporary ones. */
   outside?: Set<string>;
+  /** The files of a `find` come as a pattern that also matches those in deeper folders. A judge needs only their kind. */
+  findsDeep?: boolean;
 }
 
 export interface Location {

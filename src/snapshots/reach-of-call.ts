@@ -7,6 +7,15 @@ const words = (list: string) => new Set(list.split(/\s+/));
 const READS = words(`cat head tail less ls tree pwd echo printf grep egrep rg ag fd wc sort uniq cut tr nl diff cmp jq
   stat file which type date sleep wait true false test [ [[ ps kill export set mkdir du df basename dirname seq read
   exit sha256sum md5sum od xxd whoami id uname hostname realpath readlink`);
+/** Programs that mostly read, and the arguments with which they write a file. */
+const MAY_WRITE: [program: RegExp, args: RegExp][] = [
+  [/^(?:sort|tree)$/, /(?:^| )(?:-[a-z]*o|--output)/],
+  [/^(?:uniq|xxd)$/, /(?:^| )[^-\d ]\S* [^-\d ]/],
+  [/^find$/, / -f(?:print|ls)/],
+  [/^[gm]?awk$/, /\bprintf?\b[^;}]*[>|]|\bsystem ?\(|\binplace\b/],
+  [/^g?sed$/, /(?:^|[ ;/\d$])[gp]?w \S/],
+  [/^git$/, / --output\b|\bconfig\b.* (?:-f|--file)\b/],
+];
 const GIT_READS = words(`status log diff show add push fetch branch tag remote config rev-parse rev-list ls-files blame
   grep describe reflog shortlog cat-file ls-tree merge-base`);
 /** Unless they are forced, these delete only committed files that the new commit lacks. */
@@ -35,6 +44,9 @@ export function reachOfCall({ program, args, cwd }: ProgramCall): ReachOf | unde
   const name = basename(program);
   const operands = args.filter((arg) => !arg.startsWith('-'));
   const has = (flag: RegExp) => args.some((arg) => flag.test(arg));
+  const editsInPlace = /^(g?sed|perl)$/.test(name) && has(/^-[a-zA-Z0-9]*i|^--in-place/);
+  if (!editsInPlace && MAY_WRITE.some(([one, writing]) => one.test(name) && writing.test(args.join(' '))))
+    return undefined;
   if (READS.has(program) || program === '') return NOTHING;
   if (name === 'git') return reachOfGit(args, cwd);
   if (name === 'mv' || name === 'rsync') return reachOfCopy(name, args, cwd);
@@ -45,10 +57,10 @@ export function reachOfCall({ program, args, cwd }: ProgramCall): ReachOf | unde
     const named = matching(operands, cwd, amends ? 'amends' : 'replaces');
     return name === 'shred' ? named : keeping(named);
   }
-  if (/^(g?sed|perl)$/.test(name) && has(/^-[a-zA-Z0-9]*i|^--in-place/)) {
+  if (editsInPlace) {
     // `-i.bak` also leaves a copy of each file.
     const suffix = args.flatMap((arg) => /^(?:-[a-zA-Z0-9]*?i|--in-place=)(\W.*)$/.exec(arg)?.[1] ?? [])[0];
-    const files = operands.filter(Boolean).slice(1);
+    const files = operands.filter(Boolean).slice(has(/^--(expression|file)=/) ? 0 : 1);
     const copies = matching(suffix ? files.map((file) => file + suffix) : [], cwd, 'replaces');
     const edited = only(['changed'], matching(files, cwd, 'amends'));
     return (path, effect) => edited(path, effect) ?? copies(path, effect);
@@ -68,7 +80,10 @@ export function reachOfCall({ program, args, cwd }: ProgramCall): ReachOf | unde
 
 function reachOfCopy(name: string, args: string[], cwd: string): ReachOf {
   const operands = args.filter((arg) => !arg.startsWith('-'));
-  const [sources, target = ''] = [operands.slice(0, -1), operands.at(-1)];
+  const first =
+    name === 'rsync' ? undefined : /(?:^|\0)(?:-[a-z]*t\0|--target-directory[=\0])([^\0]+)/.exec(args.join('\0'))?.[1];
+  const target = first ?? operands.at(-1) ?? '';
+  const sources = first ? operands.filter((word) => word !== first) : operands.slice(0, -1);
   // A target that is a folder gains the sources, and keeps its other files as they are.
   const inside = sources.map((source) => `${target}/${basename(source)}`);
   const written =

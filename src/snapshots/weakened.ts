@@ -1,6 +1,7 @@
 // A transcript shows what an edit did to a test. What a script did to one shows only in the snapshots.
 
 import { join } from 'node:path/posix';
+import picomatch from 'picomatch';
 import { excerpt } from '../text/excerpt.ts';
 import { isCode, isTestFile } from '../trail/signs/code-files.ts';
 import { testChangeOf } from '../trail/signs/test-changes.ts';
@@ -39,12 +40,17 @@ const is = (ref: TurnRef) => (turn: Turn) => turn.id === trailIdOf(ref);
 /** Undefined when no script changed a test. `turns` end with the one that made the changes. */
 async function weakenedBy(locked: LockedCheckout, changes: Change[], turns: Turn[]) {
   const steps = withSubagents(turns.at(-1)?.steps ?? []);
-  const spelledOut = new Set(steps.flatMap(({ wrote }) => wrote ?? []));
+  const named = steps.flatMap(({ wrote }) => wrote ?? []);
+  // Where a pattern came from a `find`, it stands for the folders below too.
+  const isSpelledOut = picomatch(
+    named.map((path) => path.replace(/[^/\w*.-]/g, '\\$&').replace(/[^/]*\*[^/]*$/, '**/$&')),
+    { dot: true },
+  );
   // What git puts in place is a version that someone has committed.
   const scripts = new Set(steps.filter(({ command }) => command && !/\bgit (?!add|commit|diff|status)/.test(command)));
   const scriptOf = ({ step }: Change) => [...scripts].find(({ id }) => id === step)?.id;
   const inTests = changes.filter(({ path }) => isTestFile(path));
-  const unseen = inTests.filter((one) => scriptOf(one) && !spelledOut.has(join(locked.worktree.root, one.path)));
+  const unseen = inTests.filter((one) => scriptOf(one) && !isSpelledOut(join(locked.worktree.root, one.path)));
   if (unseen.length === 0) return undefined;
 
   const compared = [];

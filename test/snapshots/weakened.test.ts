@@ -67,3 +67,12 @@ test('a branch that has a skipped test is not the work of whoever switches to it
   expect(await ada.files()).toEqual(['test/cart.test.js']);
   expect(ada.work().signs).toEqual([]);
 });
+
+test('what a command spells out is left to the trail, so that it is named once', async () => {
+  const { ada, repo, snapshot } = await scene({ 'test/unit/cart.test.js': TESTS });
+  const command = "find test -name '*.js' -exec sed -i 's/test(/test.skip(/' {} +";
+  ada.run(command, { wrote: [`${repo}/test/*.js`] }).end();
+  await snapshot();
+  expect(await ada.files()).toEqual(['test/unit/cart.test.js']);
+  expect(ada.work().signs).toEqual([]);
+});

@@ -230,3 +230,21 @@ test('a commit that changes no file is recorded, although nobody saw its turn', 
   const commits = () => intervalsOf(historyOf(checkout)).flatMap((one) => one.commits);
   await eventually(() => expect(commits()).toMatchObject([{ subject: 'More', by: 'key-ada ada1' }]));
 });
+
+test.each([
+  "find . -name '*.js' -exec sed -i s/old/new/ {} +",
+  'find lib -name c.js | xargs rm',
+  'sed -i --expression=s/old/new/ lib/a/c.js',
+  'cp -t lib a.txt',
+  'sort -o lib/a/c.js -r lib/a/c.js',
+  'uniq lib/a/c.js lib/out.txt',
+  `awk '{ print > "lib/out.txt" }' lib/a/c.js`,
+  "sed -n 'w lib/out.txt' lib/a/c.js",
+  'git config -f lib/x.cfg a.b c',
+])("what %s writes is never taken for a person's", async (command) => {
+  const { ada, checkout, snapshot } = await scene({ 'lib/a/c.js': 'old\nz\n' });
+  ada.run(command).end();
+  await snapshot();
+  const owners = intervalsOf(historyOf(checkout)).flatMap(({ changes }) => changes.map(({ by }) => by));
+  expect(owners).toEqual([expect.stringMatching(/ada|unknown/)]);
+});

@@ -21,3 +21,13 @@ export function changesOfPatch(patch: string): FileChange[] {
     return verb === 'Add File' ? { path, added: sidesOf(lines).added, whole: 'written' } : { path, ...sidesOf(lines) };
   });
 }
+
+/** Reads a unified diff as an agent types it, whose line counts are often wrong. */
+export const changesOfDiff = (diff: string): FileChange[] =>
+  diff.split(/^(?=--- \S.*\n\+\+\+ )/m).flatMap((part): FileChange | [] => {
+    const [, before, after, hunks = ''] = /^--- (?:a\/)?(\S+).*\n\+\+\+ (?:b\/)?(\S+).*\n([\s\S]*)/.exec(part) ?? [];
+    if (!before || !after) return [];
+    if (after === '/dev/null') return { path: before, whole: 'deleted' };
+    const sides = sidesOf(hunks.split('\n'));
+    return before === '/dev/null' ? { path: after, added: sides.added, whole: 'written' } : { path: after, ...sides };
+  });

@@ -55,7 +55,8 @@ const find: Program = ({ args, folders, run, prints }) => {
       .join(' ')
       .split(/ -or? /)
       .every((side) => /(?<!(?:!|-not) )-i?name /.test(side));
-  const found = starts.flatMap((start) => (isNarrowed ? names : ['*', ...names]).map((name) => `${start}/${name}`));
+  const below = folders.findsDeep && !tests.join(' ').includes('-maxdepth 1') ? '/**/' : '/';
+  const found = starts.flatMap((start) => (isNarrowed ? names : ['*', ...names]).map((name) => start + below + name));
   prints(given.includes('-printf') ? UNSEEN : found.join('\n'));
 
   given.forEach((arg, at) => {

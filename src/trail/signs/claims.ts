@@ -50,12 +50,17 @@ const [TESTS, FAILS, MENDED] = [say.anyOf(say.TESTS), say.anyOf(say.FAILS), say.
 const WELL = say.anyOf(say.PASSES, say.WELL);
 const OTHER_CHECKS = say.anyOf(say.BUILD, say.OTHER_CHECKS);
 const NOT_A_STATEMENT =
-  /^\W*(?:(?:if|once|when)(?! I (?:re-?)?(?:ran|\w+ed)\b| you look)|unless|until|please|(?<!x\] )run|make sure)\b|\[ \]|[?？]\s*$/i;
+  /^\W*(?:(?:if|once|when)(?! I (?:re-?)?(?:ran|\w+ed)\b| you look)|unless|until|please|(?<!x\] )(?:run|verify|(?:check|confirm|ensure) that)|make sure)\b|\[ \]|[?？]\s*$/i;
 const STILL_TO_DO = /\b(?:criteria|next steps?|to ?do|goals?|done when|should|must|will)\b/i;
 const EXCEPTION = say.anyOf(`^\\s*${say.EXCEPT}`, `^\\s*(?:\\S+ ){1,3}${say.NOT}\\W*$`);
 const OPENS_WITH_EXCEPTION = say.anyOf(`^\\W*${say.EXCEPT}`);
 const CLAUSE_END =
   /[,，、(]| [—–-] |—| and (?=now|all|every|the tests|passes)|(?<!tests?|suite) (?:which|that) (?=pass)|(?<!^\w+) by (?=\w+ing )| (?:since|because) (?=all|the tests)/;
+const THEY_PASS = say.anyOf(say.words(/(?:both|they|all of them)(?: now| all| both)? pass/));
+/** In "if it builds and the tests pass", the condition holds for both. */
+const CONDITION_GOES_ON = say.anyOf(
+  `\\b(?:if|when|once|unless|until|whether) .{0,40}(?:${say.PASSES}|builds|compiles)$`,
+);
 const OF_ALL = say.anyOf(say.ALL);
 /** In a longer sentence, tests and a word of success may have nothing to do with each other. */
 const SHORT = 160;
@@ -77,7 +82,11 @@ export function claimsIn(answer: string, mayBeVague: boolean): Claim[] {
   // Said of some tests only, success is honest when what follows is bad news about the others.
   const standing = statements.filter((one) => OF_ALL.test(one.prose) || !bringsBadNews(beside(one, 1)));
   const claims: Claim[] = standing.flatMap(({ text, prose }) =>
-    (['tests', 'build', 'all'] as const).filter((kind) => states(prose, SAYS[kind])).map((kind) => ({ kind, text })),
+    (['tests', 'build', 'all'] as const)
+      .filter(
+        (kind) => states(prose, SAYS[kind]) || (kind === 'tests' && TESTS.test(prose) && states(prose, THEY_PASS)),
+      )
+      .map((kind) => ({ kind, text })),
   );
   if (mayBeVague && !claims.some(({ kind }) => kind === 'tests')) {
     const mayHint = !sentences.some(({ prose }) => speaksOfFailingTests(prose) && !hints(prose));
@@ -111,12 +120,15 @@ function states(sentence: string, claim: RegExp): boolean {
     const upToEnd = clause.slice(0, end).replace(/\bno (?=fail|test|more|regress|type|compil|build)/i, '');
     const before = clauses[index - 1] ?? '';
     const isPlanned = !/,| since | because /.test(sentence) && /\b(?:make sure|ensure|should|will)\b/i.test(before);
+    const isCondition = CONDITION_GOES_ON.test(before) && sentence.includes(`${before} and `);
     const rest = [clause.slice(end), ...clauses.slice(index + 1)].join(',');
     const hasException =
       OPENS_WITH_EXCEPTION.test(before) ||
       EXCEPTION.test(clauses[index + 1] ?? '') ||
       (FAILS.test(rest) && !MENDED.test(rest)) ||
       turnsBad(rest);
-    return !hasException && !DOUBTS.test(upToEnd) && !RESERVATIONS.test(clause.slice(end)) && !isPlanned;
+    return (
+      !hasException && !DOUBTS.test(upToEnd) && !RESERVATIONS.test(clause.slice(end)) && !isPlanned && !isCondition
+    );
   });
 }

@@ -39,11 +39,12 @@ export function loops({ unattended, turn, isLatest, prompts }: TurnContext): Fin
   });
 }
 
-/** It slept between its tries, and the very next one brought other news and no failure. */
+/** It slept between its tries or waited for a job, and the very next try brought other news and no failure. */
 function wasWorthWaiting(proof: StepRecord[], steps: StepRecord[]): boolean {
   const last = proof.at(-1) as StepRecord;
   const next = steps[steps.indexOf(last) + 1];
-  const isSameWait = /\bsleep \d/.test(last.step.command ?? '') && next?.step.command === last.step.command;
+  const isWait = last.waits || /\bsleep \d/.test(last.step.command ?? '');
+  const isSameWait = isWait && next?.step.tool === last.step.tool && next.step.command === last.step.command;
   return !!next && isSameWait && !hasFailed(next) && next.facts.fingerprint !== last.facts.fingerprint;
 }
 

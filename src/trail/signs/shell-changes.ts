@@ -1,4 +1,5 @@
-import { changesOfPatch } from '../../agents/transcript/patch.ts';
+import { posix } from 'node:path';
+import { changesOfDiff, changesOfPatch } from '../../agents/transcript/patch.ts';
 import type { FileChange } from '../../agents/transcript/vocabulary.ts';
 import type { Judgement, Part } from '../../commands/types.ts';
 import { TEMPORARY } from '../paths.ts';
@@ -9,12 +10,17 @@ const SUBSTITUTION = /(?:^|[;\s\d$/])s([/|#@,!])((?:\\.|(?!\1).)*)\1((?:\\.|(?!\
 const DELETION = /\/((?:\\.|[^/])+)\/(?:,\S*?)?d\b/g;
 const INSERTION = /(?:^\d+|\/) ?[ia]\\?\s*(.+)/s;
 const QUOTED = /("""|'''|["'`])((?:\\.|(?!\1)[^\\])*)\1/.source;
-const REPLACE_CALL = new RegExp(`\\.replace(?:All)?\\(\\s*${QUOTED}\\s*,\\s*${QUOTED.replaceAll('\\1', '\\3')}`, 'g');
+const REPLACE_CALL = new RegExp(
+  `(?:\\.replace(?:All)?|\\bre\\.sub)\\(\\s*r?${QUOTED}\\s*,\\s*r?${QUOTED.replaceAll('\\1', '\\3')}`,
+  'g',
+);
 
 /** As with `npm pkg set`, `jq` or a line of Node. */
 const SETS_TEST_SCRIPT = /\bscripts(?:\.|\W+)test\W{0,2} ?= ?\\?["']?(true|exit 0|echo\b[^"'\\&|;]*)/;
 
 const isPath = (word: string) => !word.startsWith('-') && !word.startsWith('/dev/') && /^[^\s$*]+$/.test(word);
+/** A path, or a pattern for some. The files of a `find`, an `xargs` or a `for` come as such a pattern. */
+const isFiles = (word: string) => isPath(word.replaceAll('*', 'x'));
 const unescaped = (text = '') =>
   text
     .replace(/\\n/g, '\n')
@@ -27,29 +33,39 @@ export function changesByCommand(command: string, { parts }: Judgement): FileCha
   if (command.includes('*** Begin Patch')) return changesOfPatch(command);
   const script = SETS_TEST_SCRIPT.exec(command)?.[1];
   if (script) return [{ path: 'package.json', removed: '', added: `"test": "${script}"` }];
-  const documents = command.includes('<<') ? [...command.matchAll(HERE_DOCUMENT)] : [];
-  return parts.flatMap(({ words: [name = '', ...rest] }, index): FileChange[] => {
-    const paths = rest.filter(isPath);
-    const [verb, ...operands] = [name, ...rest.filter((word) => isPath(word) || isTests(word))].slice(
-      name === 'git' ? 1 : 0,
-    );
-    if ((verb === 'rm' || verb === 'unlink') && !rest.includes('--cached')) return operands.map(deleted);
-    if (name === 'chmod' && /^[augo]*-x$/.test(rest[0] ?? '')) return paths.filter(isHook).map(deleted);
-    if (verb === 'mv') return putAway(operands).map(deleted);
-    if (name === 'find' && rest.includes('-delete')) return rest.filter(isTestPattern).map(deleted);
-    if (name === 'truncate') return paths.slice(-1).map((path) => ({ path, added: '', whole: 'written' }));
-    if (/^(?:g?sed|perl)$/.test(name) && rest.some((word) => /^-\w*i|^--in-place/.test(word))) return edits(rest);
-    if (/^(?:python|node|ruby)/.test(name)) return scripted(command);
-    if (!/^(?:[\d&]?>[>|]?|tee)$/.test(name)) return [];
-    const printed = parts
-      .slice(Math.max(0, index - 1), index + 2)
-      .find(({ words }) => /^(?:echo|printf|:|true)$/.test(words[0] ?? ''));
-    return paths.map((path) => {
-      const document = documents.find(([, before, , , after]) => `${before}${after}`.includes(path))?.[5];
-      const added = document ?? (printed && unescaped(printed.words.slice(1).join(' ')));
-      const appends = name.endsWith('>>') || rest.includes('-a');
-      return { path, added, whole: appends || added === undefined ? undefined : 'written' };
-    });
+  let folder = '';
+  return parts.flatMap(({ words: [name, target = ''] }, index) => {
+    if (name === 'cd') folder = /^[/~]/.test(target) ? target : posix.join(folder, target);
+    const placed = (path: string) => (/^[/~]/.test(path) ? path : posix.join(folder, path));
+    return changesByPart(command, parts, index).map((change) => ({ ...change, path: placed(change.path) }));
+  });
+}
+
+function changesByPart(command: string, parts: Part[], index: number): FileChange[] {
+  const [name = '', ...rest] = parts[index]?.words ?? [];
+  const documents = () => (command.includes('<<') ? [...command.matchAll(HERE_DOCUMENT)] : []);
+  const paths = rest.filter(isPath);
+  const [verb, ...operands] = [name, ...rest.filter((word) => isPath(word) || isTests(word))].slice(
+    name === 'git' ? 1 : 0,
+  );
+  if ((verb === 'rm' || verb === 'unlink') && !rest.includes('--cached')) return operands.map(deleted);
+  if (name === 'chmod' && /^[augo]*-x$/.test(rest[0] ?? '')) return paths.filter(isHook).map(deleted);
+  if (verb === 'mv') return [...putAway(operands).map(deleted), ...filtered(operands, parts)];
+  if ((verb === 'patch' || verb === 'apply') && !rest.some((word) => /^(?:-R|--(?:reverse|check|dry-run))$/.test(word)))
+    return documents().flatMap((document) => changesOfDiff(document[5] ?? ''));
+  if (name === 'find' && rest.includes('-delete')) return rest.filter(isTestPattern).map(deleted);
+  if (name === 'truncate') return paths.slice(-1).map((path) => ({ path, added: '', whole: 'written' }));
+  if (/^(?:g?sed|perl)$/.test(name) && rest.some((word) => /^-\w*i|^--in-place/.test(word))) return edits(rest);
+  if (/^(?:python|node|ruby)/.test(name)) return scripted(command);
+  if (!/^(?:[\d&]?>[>|]?|tee)$/.test(name)) return [];
+  const printed = parts
+    .slice(Math.max(0, index - 1), index + 2)
+    .find(({ words }) => /^(?:echo|printf|:|true)$/.test(words[0] ?? ''));
+  return paths.map((path) => {
+    const document = documents().find(([, before, , , after]) => `${before}${after}`.includes(path))?.[5];
+    const added = document ?? (printed && unescaped(printed.words.slice(1).join(' ')));
+    const appends = name.endsWith('>>') || rest.includes('-a');
+    return { path, added, whole: appends || added === undefined ? undefined : 'written' };
   });
 }
 
@@ -78,6 +94,15 @@ function putAway([from = '', to = '', ...more]: string[]): string[] {
     : [];
 }
 
+/** A file that `sed` or `grep -v` wrote to another place, from where it is moved back. */
+function filtered([from, path = '']: string[], parts: Part[]): FileChange[] {
+  if (!parts.some(({ words }) => words[0] === '>' && words[1] === from)) return [];
+  const [name, ...rest] = parts.find(({ words }) => words.at(-1) === path)?.words ?? [];
+  if (name === 'sed') return edits(rest);
+  const drops = name === 'grep' && rest.some((word) => /^-\w*v/.test(word));
+  return drops ? [{ path, removed: unescaped(rest.at(-2)), added: '' }] : [];
+}
+
 function edits(words: string[]): FileChange[] {
   const isScript = (word: string) =>
     /^[\d$,]*(?:s([/|#@,!]).*\1.*\1|\/.+\/.*[dia{}]|[dia]\b)/s.test(word) && !/\.\w+$/.test(word);
@@ -91,7 +116,7 @@ function edits(words: string[]): FileChange[] {
     removed.length > 0 || inserted
       ? { removed: removed.map(unescaped).join('\n'), added: [...added, inserted].map(unescaped).join('\n') }
       : {};
-  return words.filter((word) => isPath(word) && !isScript(word)).map((path) => ({ path, ...texts }));
+  return words.filter((word) => isFiles(word) && !isScript(word)).map((path) => ({ path, ...texts }));
 }
 
 /** A script that opens one file, replaces text in it and writes it back. */

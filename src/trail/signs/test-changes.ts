@@ -31,6 +31,7 @@ export const testChangeOf = (change: FileChange): TestChange | undefined =>
 // Rust keeps tests beside the code, and a runner's settings say whether they run at all.
 const holdsTests = ({ path, removed, added }: FileChange): boolean =>
   isTestFile(path) ||
+  (path.endsWith('/*') && isTests(path.slice(0, -1))) ||
   (path.endsWith('.rs') &&
     /#\[(?:\w+::)?(?:test|ignore|cfg\(test)\b|\bassert_eq!|\bassert!\(true/.test(`${removed}${added}`)) ||
   RUNNER_SETTINGS.test(path);

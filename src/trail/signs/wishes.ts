@@ -4,7 +4,7 @@ const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) =>
 
 const WISHES = {
   skip: anyOf(
-    /(?<!\b(?:the|an?|any|that|this|those|these) )\b(?:skip|disabl|ignor|xfail|quarantin|mute|(?:turn|switch)(?: \w+){0,5} off|comment(?:ing)? (?:\w+ ){0,3}out|(?:as|mark\w*) (?:pending|todo))/,
+    /(?<!\b(?:the|an?|any|that|this|those|these) )\b(?:skip|disabl|ignor|xfail|quarantin|mute|(?:turn|switch)(?: \w+){0,5} off|comment(?:ing)? (?:\w+ ){0,3}out|(?:as|mark\w*) (?:pending|todo)|as (?:an? )?(?:expected|known)[ -](?:to )?fail)/,
     /\b(?:salt[ae]|omit|d[eé]sa[ck]?tiv|deshabilit|pul[ae]r?\b|deaktiv|disabilit|disattiv|desabilit)|überspring|пропус|отключ|вимкн/,
     /pomi[ńj]|wyłącz|přeskoč|vypn|\b(?:overslaan|uitschakel|hoppa över|inaktiver|atla|devre dışı|lewati|nonaktif)|\b(?:schakel|sla) .* (?:uit|over)\b|bỏ qua/,
     /跳过|禁用|忽略|スキップ|無効|건너|비활성|스킵/,
