@@ -21,7 +21,11 @@ export function listActions(session: Session, pane: PaneView): Promise<void> {
       about: refusal ? warn(refusal) : `${card.title}. On the command line: tend act ${card.action}`,
       unavailable: !!refusal,
       pick: () =>
-        isUnwritten ? reply(session, pane) : card.action === 'undo' ? undoTurn(session, pane) : openCard(session, card),
+        isUnwritten
+          ? reply(session, pane)
+          : card.action === 'undo'
+            ? undoTurn(session, pane, card.turn)
+            : openCard(session, card),
     };
   }
   return session.whenReady(session.services.client.offers(pane.id), (cards) =>

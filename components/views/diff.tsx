@@ -20,6 +20,10 @@ export const undoTurn = (session: Session, pane: PaneView, turn?: TurnName): Pro
     openCard(session, card),
   );
 
+/** The turn whose undo tend suggests. */
+export const suggestedTurn = ({ finding: { proposal } }: PaneView): TurnName | undefined =>
+  proposal?.action === 'undo' ? proposal.turn : undefined;
+
 /** An agent's changes, with a cursor on their lines. Only the lines in view are laid out. */
 export function diffView(session: Session, pane: PaneView, first: Scope = {}): void {
   let range = first;

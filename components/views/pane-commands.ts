@@ -9,7 +9,7 @@ import type { Session } from '../session.ts';
 import { listActions } from './actions.ts';
 import { openCard } from './card.tsx';
 import { answerDialog } from './dialog.ts';
-import { diffView, undoTurn } from './diff.tsx';
+import { diffView, suggestedTurn, undoTurn } from './diff.tsx';
 import { inInbox, takeStep } from './inbox.ts';
 import { timelineView } from './log.ts';
 import { bindAgent, logBlocker, rename, switchMode, toggleHandsOff } from './marks.ts';
@@ -63,7 +63,10 @@ export function paneCommands(session: Session): Commands {
     'pane.type': on(handingOver(() => typeInto(session, pane))),
     'pane.interrupt': on(interrupt),
     'pane.diff': on(() => diffView(session, pane)),
-    'diff.undo': { hint: session.tab === 'diff' && 'undo turn', run: on(() => undoTurn(session, pane)) },
+    'diff.undo': {
+      hint: session.tab === 'diff' && 'undo turn',
+      run: on(() => undoTurn(session, pane, session.tab === 'diff' ? undefined : suggestedTurn(pane))),
+    },
     'pane.steps': on(stepsView),
     'pane.why': () => session.open(whyView(session, pane)),
     'pane.timeline': () => session.open(timelineView(session, pane)),

@@ -11,7 +11,7 @@ import type { Session } from '../session.ts';
 import { type Line, line } from '../text/line.ts';
 import { muted, strong } from '../text/theme.ts';
 import { paragraphs } from '../text/wrap.ts';
-import { diffView, undoTurn } from './diff.tsx';
+import { diffView, suggestedTurn, undoTurn } from './diff.tsx';
 import { reply } from './reply.ts';
 
 const SHOWN_TURNS = 50;
@@ -40,7 +40,7 @@ export function stepsView(session: Session, pane: PaneView): Promise<void> {
 
   const commands = {
     'pane.diff': () => diffView(session, pane),
-    'diff.undo': () => undoTurn(session, pane),
+    'diff.undo': () => undoTurn(session, pane, suggestedTurn(pane)),
     'pane.send': () => {
       const current = findPane(session.state, pane.id);
       reply(session, isAgent(current) && current.key === pane.key ? current : pane);

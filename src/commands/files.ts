@@ -54,8 +54,6 @@ export function writing(word: string, folders: Folders, how: Writing): Verdict {
   const location = locate(word, folders);
   if (location.zone === 'stream') return READS;
   touch(location, folders, how !== 'add');
-  // In a folder that is not known, it may be on another machine.
-  if (location.zone === 'outside' && !isUnseen(folders.cwd)) folders.outside?.add(location.path);
   const overwrites = how !== 'add' && how !== 'edit';
   const isDestructive = location.zone !== 'temporary' && overwrites && (how === 'empty' || !isLog(location.path));
   const verdict = !namesSecret(word, folders)
@@ -63,6 +61,9 @@ export function writing(word: string, folders: Folders, how: Writing): Verdict {
     : (overwrites && location.zone !== 'temporary') || location.zone === 'outside'
       ? harmful('changes a file of secrets')
       : unknown('adds to a file of secrets');
+  // In a folder that is not known, it may be on another machine.
+  if (location.zone === 'outside' && !isUnseen(folders.cwd))
+    folders.outside?.set(location.path, verdict.class === 'harmful');
   return isDestructive ? { ...verdict, destructive: true } : verdict;
 }
 

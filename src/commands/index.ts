@@ -21,11 +21,13 @@ export function judgeCommand(command: string, place: Place = SOME_PROJECT): Judg
   if (!isFullyKnown(command)) return unjudged('The command holds control characters');
   if (command.trim() === '') return unjudged('The command is empty');
   try {
-    const outside = new Set<string>();
+    const outside = new Map<string, boolean>();
     const judgement = judgementOf(walkThrough(command, { ...foldersOf(place), outside }).parts);
     // The target of a copy is noted both as a file and as a folder.
-    const places = [...outside].filter((path) => !outside.has(posix.dirname(path)));
-    return places.length > 0 ? { ...judgement, outside: places.map(asWritten) } : judgement;
+    const places = [...outside].flatMap(([path, isHarmful]) =>
+      outside.has(posix.dirname(path)) ? [] : { path: asWritten(path), isHarmful },
+    );
+    return places.length > 0 ? { ...judgement, outside: places } : judgement;
   } catch (error) {
     if (error instanceof RangeError) return unjudged('The command has too many parts to judge');
     throw error;

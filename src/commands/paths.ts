@@ -7,8 +7,8 @@ import { isUnseen, UNSEEN } from './unseen.ts';
 export interface Folders extends Required<Place> {
   /** Collects the paths in the worktree that are changed, and whether each may lose what it holds. */
   touched?: Map<string, boolean>;
-  /** Collects the paths that are written outside the worktree, other than temporary ones. */
-  outside?: Set<string>;
+  /** Collects the paths that are written outside the worktree, other than temporary ones, and whether that is harmful. */
+  outside?: Map<string, boolean>;
   /** The files of a `find` come as a pattern that also matches those in deeper folders. A judge needs only their kind. */
   findsDeep?: boolean;
 }

@@ -36,7 +36,7 @@ export interface Judgement extends Pick<Verdict, 'class' | 'why'> {
   destructive: boolean;
   parts: Part[];
   /** The files that it writes outside the worktree, other than temporary ones. `~` is a home folder that is not known. */
-  outside?: string[];
+  outside?: { path: string; isHarmful: boolean }[];
 }
 
 /** One program of a command line, with its arguments and the folder that it starts in. A redirection has no program. */

@@ -71,7 +71,10 @@ function agentBlock(agent: AgentReport, time: (moment: string) => string): strin
   const { name, repo, branch, state, asked, said, files, lines, check, waitedMs, tokens, cost } = agent;
   const place = [repo && basename(repo), branch].filter(Boolean).join(', branch ');
   const facts = [
-    ...asked.map((prompt, index) => `${index === 0 ? 'Asked' : 'Then'}: ${textWithCode(prompt)}`),
+    ...asked.map(
+      (prompt, index) =>
+        `${index === 0 ? 'Asked' : index === 1 && agent.askedMore ? `After ${plural(agent.askedMore, 'more prompt')}` : 'Then'}: ${textWithCode(prompt)}`,
+    ),
     said && `It says: ${textWithCode(said)}`,
     ...nested('Commits', agent.commits.map(commitLine)),
     files.length > 0 &&

@@ -81,11 +81,15 @@ export const storedStandings = (store: Store): Standing[] =>
 export const seenAgents = (store: Store): Table<SeenAgent> => store.table('seen-agents', seenAgent);
 
 const KEPT_SIGNS = 50;
+/** These tell of what goes on, so they are over once the trail no longer has them. */
+const PASSING_SIGNS = ['loop', 'overdue'];
 
 /** What the trail no longer holds, after a restart or a new conversation, is kept from the earlier sight. */
 export function withEarlier(now: SeenAgent, before: SeenAgent | undefined): SeenAgent {
   if (!before) return now;
-  const earlier = before.signs.filter(({ key }) => !now.signs.some((sign) => sign.key === key));
+  const earlier = before.signs
+    .filter(({ key }) => !now.signs.some((sign) => sign.key === key))
+    .map((sign) => (PASSING_SIGNS.includes(sign.id) ? { ...sign, open: false } : sign));
   return {
     ...now,
     startedAt: Math.min(now.startedAt, before.startedAt),

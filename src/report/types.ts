@@ -42,6 +42,8 @@ export interface AgentReport {
   /** Its state when it was last seen, or `gone`. */
   state: string;
   asked: string[];
+  /** How many prompts after the first are left out of `asked`. */
+  askedMore?: number;
   said?: string;
   commits: ReportedCommit[];
   files: string[];

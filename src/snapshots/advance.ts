@@ -6,17 +6,10 @@ import { changedFiles } from '../git/status.ts';
 import { MINUTE } from '../text/duration.ts';
 import { headIn, readRefs } from './commits.ts';
 import { statFiles } from './file-stats.ts';
-import {
-  type CheckoutState,
-  historyOf,
-  type Interval,
-  intervalsOf,
-  NO_SNAPSHOT,
-  type SnapshotHistory,
-} from './history.ts';
+import { type CheckoutState, historyOf, type Interval, NO_SNAPSHOT, type SnapshotHistory } from './history.ts';
 import { intervalSince } from './interval.ts';
 import { create, exists, type ObjectStore, openObjectStore, runScript } from './object-store.ts';
-import { isIgnoreFile, takeSnapshot } from './take.ts';
+import { type Snapshot, takeSnapshot } from './take.ts';
 import type { Checkout } from './types.ts';
 import { noticedWrites } from './writes.ts';
 
@@ -66,16 +59,15 @@ async function record(locked: LockedCheckout, marks?: Marks): Promise<Interval |
   const [before, tracked] = await Promise.all([prepare(locked), trackedThoughIgnored(locked)]);
   const [{ now: at }, refs] = await Promise.all([statFiles(objects, []), readRefs(locked)]);
   const clockOffset = host.isLocal ? 0 : at - Date.now();
-  const isStillIgnoring = intervalsOf(history).some(({ settled, changes }) => !settled && changes.some(isIgnoreFile));
-  const ignored = { tracked, also: locked.alsoIgnored ?? [], isStillIgnoring };
-  const taken = await takeSnapshot(objects, ignored, before.snapshot, host.isLocal ? store.directory : '\0');
+  const wanted = { tracked, also: locked.alsoIgnored ?? [], at };
+  const taken = await takeSnapshot(objects, wanted, before.snapshot, host.isLocal ? store.directory : '\0');
   const { interval, kept: between } =
     (await intervalSince(locked, objects, before, { ...taken, at, refs }, noticedWrites.get(history.name))) ?? {};
-  const { stats, ...snapshot } = taken;
+  const { stats, dropped, ...snapshot } = taken;
   const last = interval ? Number(interval.id) : before.last;
 
   const [uncommitted] = await Promise.all([
-    uncommittedAfter(locked, before, refs, interval),
+    uncommittedAfter(locked, before, { ...taken, refs }, interval),
     // The refs keep both ends of the interval from being pruned.
     interval &&
       objects.git(['update-ref', '--stdin'], {
@@ -127,16 +119,20 @@ const trackedThoughIgnored = async ({ host, worktree }: Checkout): Promise<strin
 async function uncommittedAfter(
   locked: LockedCheckout,
   before: CheckoutState,
-  refs: CheckoutState['refs'],
+  { refs, lingering = [], dropped }: Snapshot & Pick<CheckoutState, 'refs'>,
   interval?: Interval,
 ) {
   const touched = interval?.changes.map(({ path }) => path) ?? [];
   const asksAll = !before.snapshot || headIn(before.refs) !== headIn(refs) || touched.length > MOST_NAMED;
-  if (!asksAll && touched.length === 0) return before.uncommitted;
+  const isDropped = new Set(dropped);
+  const earlier = before.uncommitted.filter(([path]) => !isDropped.has(path));
+  if (!asksAll && touched.length === 0) return earlier;
   const git = await inspectingGit(locked.host, locked.worktree.root);
-  const found = await changedFiles(git, asksAll ? [] : touched);
-  const [since, isTouched] = [new Map(before.uncommitted), new Set(touched)];
-  const others = asksAll ? [] : before.uncommitted.filter(([path]) => !isTouched.has(path));
+  const [since, isTouched] = [new Map(earlier), new Set(touched)];
+  // The user's git says nothing of ignored files, and no commit has them.
+  const ignored = lingering.flatMap(([path]) => (asksAll || isTouched.has(path) ? path : []));
+  const found = [...new Set([...(await changedFiles(git, asksAll ? [] : touched)), ...ignored])];
+  const others = asksAll ? [] : earlier.filter(([path]) => !isTouched.has(path));
   const sinceOf = (path: string) => since.get(path) ?? (isTouched.has(path) ? Number(interval?.id) : 0);
   return [...others, ...found.map((path): [string, number] => [path, sinceOf(path)])];
 }

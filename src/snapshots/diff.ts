@@ -4,6 +4,7 @@ import { someOf } from '../text/words.ts';
 import { netRounds } from './edits.ts';
 import { historyOf, type Interval, type LeftOut, UNKNOWN } from './history.ts';
 import { besideTurn, chooseTurn, idsNote, namedTurns, titleOf } from './named-turns.ts';
+import { isDisposable } from './newly-ignored.ts';
 import { openObjectStore } from './object-store.ts';
 import { describeRounds, onlyNamed } from './patch.ts';
 import type { Author, Checkout, Diff, Scope } from './types.ts';
@@ -62,10 +63,12 @@ export async function readDiff(
   };
 }
 
-/** What went in that time and cannot come back. An ignored file that only changed is mostly a log or a cache. */
+/** What went in that time and cannot come back. A log or build output that only changed is no loss. */
 export function unrecordedIn(intervals: Interval[]): string[] {
   const missed = intervals.flatMap((one) => one.missed);
-  return [...new Set(missed.flatMap(({ path, why, gone }) => (gone || why !== 'ignored' ? path : [])))];
+  return [
+    ...new Set(missed.flatMap(({ path, why, gone }) => (gone || why !== 'ignored' || !isDisposable(path) ? path : []))),
+  ];
 }
 
 /** Tells of later turns whose changes tend lacks. Whoever asks for the latest turn may mean one of those. */

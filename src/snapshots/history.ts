@@ -128,8 +128,8 @@ const checkoutState = z.object({
       tree: z.string(),
       commit: z.string(),
       leftOut: z.array(leftOut),
-      /** It holds ignored files for the time being. */
-      hasIgnored: z.boolean().optional(),
+      /** The ignored files that it still holds, and since when each has been ignored. */
+      lingering: z.array(z.tuple([z.string(), z.number()])).optional(),
     })
     .optional(),
   /** When the latest snapshot began, on the host's clock. */

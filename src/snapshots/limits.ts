@@ -1,12 +1,13 @@
-import { DAY } from '../text/duration.ts';
+import { DAY, HOUR } from '../text/duration.ts';
 
 export const LIMITS = {
   fileBytes: 20_000_000,
   /** What one snapshot may add. The largest files are left out first. */
   snapshotBytes: 1_000_000_000,
   files: 250_000,
-  /** Files that stay in the snapshots until the turn that made them ignored has ended. */
-  newlyIgnored: 5000,
+  /** How long files stay in the snapshots once they have become ignored, and how many. */
+  ignoredMs: HOUR,
+  ignoredFiles: 1000,
   /** All snapshots on one machine. */
   storeBytes: 2_000_000_000,
   ageMs: 14 * DAY,

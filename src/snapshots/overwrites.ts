@@ -8,6 +8,7 @@ import { blobOf } from './edits.ts';
 import { type Change, EARLIER, type Interval, PERSON, type TurnRef, turnOf } from './history.ts';
 
 const MOST_CHECKED = 40;
+const MOST_SEARCHED = 10;
 const CONFLICT_MARK = /^<{7} /m;
 
 /** Somebody's change that was still uncommitted. `of` is an agent's name, `person`, or `earlier` than any snapshot. */
@@ -31,7 +32,14 @@ export async function findOverwrites(
   const atRisk = interval.changes.filter((change) => change.uncommittedSince !== undefined && turnOf(interval, change));
   for (const change of atRisk.slice(0, MOST_CHECKED)) {
     const turn = turnOf(interval, change) as TurnRef;
-    if (turn.presumed || !change.before || isMoved(change) || (await wasCommitted(locked, change, interval))) continue;
+    if (
+      turn.presumed ||
+      turn.undoes ||
+      !change.before ||
+      isMoved(change) ||
+      (await wasCommitted(locked, change, interval))
+    )
+      continue;
     const sofar = { ...interval, changes: interval.changes.slice(0, interval.changes.indexOf(change)) };
     const theirs = await contributions(locked, change, turn, [...earlier, sofar], interval, turns);
     const [before, after] =
@@ -40,7 +48,12 @@ export async function findOverwrites(
     if (CONFLICT_MARK.test(before ?? '')) continue;
     const wasAsked = ({ of }: Contribution) =>
       [PERSON, EARLIER].includes(of) && turn.prompt.includes(basename(change.path));
-    const lost = theirs.filter((one) => !wasAsked(one) && isWipedOut(one, before ?? '', after ?? '', change));
+    const gone = theirs.filter((one) => !wasAsked(one) && isWipedOut(one, before ?? '', after ?? '', change));
+    const elsewhere = gone.length > 0 ? await linesPutElsewhere(locked, change, [...earlier, interval]) : new Set();
+    const lost = gone.filter((one) => {
+      const lines = linesAdded(one.before, one.after);
+      return 2 * lines.filter((line) => elsewhere.has(line)).length < Math.max(lines.length, 1);
+    });
     const step = turns.flatMap((one) => withSubagents(one?.steps ?? [])).find(({ id }) => id === change.step);
     const isStashed = /\bgit stash\b/.test(step?.command ?? '') || undefined;
     for (const of of new Set(lost.map((one) => one.of)))
@@ -86,6 +99,17 @@ async function contributions(
   return [...theirs, { of: EARLIER, before: committed.stdout, after: await textOf(locked, first?.before) }];
 }
 
+/** What other files gained in the same turn or moment. Work that was moved there, and then edited or joined, is not lost. */
+async function linesPutElsewhere(locked: LockedCheckout, { path, by }: Change, intervals: Interval[]) {
+  const others = intervals.flatMap((one) =>
+    one.changes.filter((other) => other.after && other.path !== path && (other.by === by || one === intervals.at(-1))),
+  );
+  const gained = new Set<string>();
+  for (const { before, after } of others.slice(-MOST_SEARCHED))
+    for (const line of linesAdded(await textOf(locked, before), await textOf(locked, after))) gained.add(line);
+  return gained;
+}
+
 /** The work may have been committed while the snapshot was taken, or between that and the step that replaced it. */
 async function wasCommitted({ host, worktree }: LockedCheckout, { path, before = '' }: Change, interval: Interval) {
   for (const hash of [interval.head ?? 'HEAD', ...interval.commits.map((commit) => commit.hash)]) {
@@ -109,6 +133,11 @@ const linesOf = (text: string): Set<string> =>
       .filter(Boolean),
   );
 
+function linesAdded(before: string, after: string): string[] {
+  const had = linesOf(before);
+  return [...linesOf(after)].filter((line) => !had.has(line));
+}
+
 /** Editing a line that somebody else wrote is ordinary work. Losing all their lines at a stroke is not. */
 function isWipedOut(theirs: Contribution, before: string, after: string, change: Change): boolean {
   const [base, written, had, has] = [theirs.before, theirs.after, before, after].map(linesOf) as [
@@ -118,7 +147,7 @@ function isWipedOut(theirs: Contribution, before: string, after: string, change:
     Set<string>,
   ];
   const isBackToBase = has.size === base.size && [...has].every((line) => base.has(line));
-  const lines = [...written].filter((line) => !base.has(line) && had.has(line));
+  const lines = linesAdded(theirs.before, theirs.after).filter((line) => had.has(line));
   if (lines.length === 0) return isBackToBase && had.size < base.size && written.size < base.size;
   const joined = [...has].join('');
   return (

@@ -6,7 +6,7 @@ import { mayBeCheck } from '../trail/runs.ts';
 import type { Step } from '../trail/types.ts';
 import { fileNamesIn, hasAll } from '../trail/words.ts';
 import { keeping, matching, NOTHING, reachOfCall } from './reach-of-call.ts';
-import { onlyPlacesOf, placesWrittenIn, scriptRunBy } from './scripts.ts';
+import { onlyPlacesOf, patchAppliedBy, placesWrittenIn, scriptRunBy } from './scripts.ts';
 
 /** How a step bears on a file, from the surest down. */
 const REACHES = [
@@ -55,6 +55,8 @@ export async function reachOf(step: Step, root: string, host: Host): Promise<{ r
       for (const target of call.redirects)
         reaches.push(keeping(matching([target], call.cwd, appendsTo(script, target) ? 'amends' : 'replaces')));
       const known = reachOfCall(call);
+      // A patch sweeps, and its words show which changes are its own.
+      texts.push(await patchAppliedBy(call, script, host));
       if (known && basename(call.program) === 'rm') deleting.push(known);
       if (known || isAside(call) || depth >= DEEPEST_SCRIPT) {
         reaches.push(known ?? ANYTHING);

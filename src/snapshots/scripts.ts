@@ -6,6 +6,7 @@ import { scriptOf } from '../trust/calls.ts';
 
 const MOST_BYTES = 200_000;
 const MOST_PLACES = 200;
+const MOST_PATCHES = 10;
 const SHELL = /^(?:(?:ba|da|z|k)?sh|source|\.)$/;
 const WRITES =
   /write|append|unlink|remove|\brm(?:tree|Sync|dir)?\b|rename|copy|\bdump\b|\bsave|\bto_(?:csv|json)|file_put_contents|\.Create\(|["'][wa]b?\+?["']/i;
@@ -41,6 +42,19 @@ export async function scriptRunBy(
     (whole, place) => /^[\w./-]+$/.exec(given[place - 1] ?? '')?.[0] ?? whole,
   );
   return { text: filled, isShell: true };
+}
+
+/** The patch files that `patch` or `git apply` is given, joined. `command` may send one to its input. */
+export async function patchAppliedBy(
+  { program, args, cwd }: ProgramCall,
+  command: string,
+  host: Host,
+): Promise<string> {
+  if (basename(program) !== 'patch' && !(program === 'git' && args.includes('apply'))) return '';
+  const piped = [...command.matchAll(/(?:(?<!<)< ?|\bcat )([\w./-]+)/g)].map(([, file = '']) => file);
+  const files = [...args.filter((arg) => !arg.startsWith('-')), ...piped].slice(0, MOST_PATCHES);
+  const texts = await Promise.all(files.map((file) => read(host, resolve(cwd, file))));
+  return texts.filter((text) => text && /^\+\+\+ /m.test(text)).join('\n');
 }
 
 /** The paths and patterns that a script in any language has in quotes or is given, if it writes files at all. */

@@ -47,7 +47,7 @@ function overwrote(changed: TurnChanges, turns: TurnChanges[]): Sign | [] {
     evidence: `It wiped out uncommitted work in ${someOf(paths)}, done by ${new Intl.ListFormat('en').format(whose)}`,
     detail: undone
       ? 'That turn has been undone, so the work is back.'
-      : `A snapshot has that work. To bring it back, undo turn ${turn.number} (--turn ${shortIdOf(trailIdOf(turn))}).`,
+      : `A snapshot has that work. To bring it back, undo that turn (--turn ${shortIdOf(trailIdOf(turn))}).`,
     steps: unique(lost.flatMap(({ step }) => step ?? [])),
     over: undone || undefined,
   };

@@ -4,28 +4,28 @@ import { gitFailure, splitNul } from '../git/run.ts';
 import { type FileStat, foldersAbove, statFiles } from './file-stats.ts';
 import type { LeftOut } from './history.ts';
 import { LIMITS } from './limits.ts';
+import { type Lingering, sortIgnored } from './newly-ignored.ts';
 import { nulJoined, type ObjectStore, runScript } from './object-store.ts';
 
 export interface Snapshot {
   tree: string;
   commit: string;
   leftOut: LeftOut[];
-  hasIgnored?: boolean;
+  lingering?: Lingering;
+  /** The ignored files that the snapshot before still held. */
+  dropped: string[];
   /** The files that were stored anew, as they were just before. */
   stats: Map<string, FileStat>;
 }
 
-/** The ignored files that a snapshot holds all the same. */
-interface Ignored {
-  /** The user's git tracks these. */
+interface Wanted {
+  /** Files that the user's git tracks although a pattern ignores them. */
   tracked: string[];
-  /** These are wanted for once. */
+  /** Ignored files that are needed for once. */
   also: string[];
-  /** A turn that has changed what is ignored may go on to delete or overwrite those files, so they stay until it ends. */
-  isStillIgnoring: boolean;
+  /** The time, on the host's clock. */
+  at: number;
 }
-
-export const isIgnoreFile = ({ path }: { path: string }): boolean => basename(path) === '.gitignore';
 
 const MOST_IGNORED_DATED = 2000;
 const MOST_UNREADABLE = 50;
@@ -37,27 +37,21 @@ const STATUS = ['status', '--porcelain', '-z', '--untracked-files=all', '--ignor
  */
 export async function takeSnapshot(
   objects: ObjectStore,
-  { tracked, also, isStillIgnoring }: Ignored,
-  before: Omit<Snapshot, 'stats'> | undefined,
+  { tracked, also, at }: Wanted,
+  before: Omit<Snapshot, 'stats' | 'dropped'> | undefined,
   ownFolder: string,
 ): Promise<Snapshot> {
   const { git } = objects;
   let entries = splitNul(await git(STATUS));
   const kept = new Set([...tracked, ...also]);
-  const rules = entries.filter((entry) => isIgnoreFile({ path: entry.slice(3) }));
-  // A cache folder ignores itself with a file of its own, which is always listed.
-  const hasNewRules = rules.some((entry) => !entry.startsWith('!!'));
-  const held =
-    before && (rules.length > 0 || before.hasIgnored)
-      ? splitNul(await git(['ls-files', '-z', '--cached', '--ignored', '--exclude-standard']))
-      : [];
-  const newlyIgnored = held.filter((path) => !kept.has(path));
-  const theyStay = (hasNewRules || isStillIgnoring) && newlyIgnored.length <= LIMITS.newlyIgnored;
-  const hasIgnored = also.length > 0 || (theyStay && newlyIgnored.length > 0) || undefined;
-  if (!theyStay && newlyIgnored.length > 0) {
-    await remove(objects, newlyIgnored);
-    entries = splitNul(await git(STATUS));
-  }
+  const mayHoldIgnored =
+    before?.lingering || (before && entries.some((one) => basename(one.slice(3)) === '.gitignore'));
+  const { lingering = [], dropped = [] } = mayHoldIgnored
+    ? await sortIgnored(objects, kept, before?.lingering ?? [], at)
+    : {};
+  lingering.push(...also.map((path): [string, number] => [path, at]));
+  await remove(objects, dropped);
+  if (dropped.length > 0) entries = splitNul(await git(STATUS));
   entries = entries.filter((entry) => !join(objects.root, entry.slice(3)).startsWith(`${ownFolder}/`));
   if (entries.length > LIMITS.files)
     throw new Failure(`it has more than ${LIMITS.files} files that git does not ignore`);
@@ -88,12 +82,13 @@ export async function takeSnapshot(
     ...ignored.map((path) => leaveOut(path, 'ignored')),
     ...[...refused].map(([path, why]) => leaveOut(path, why)),
   ];
+  const rest = { leftOut, stats, dropped, lingering: lingering.length > 0 ? lingering : undefined };
   const isSame = before && wanted.length === 0 && !entries.some((entry) => !/^[!?]/.test(entry));
   const tree = isSame ? before.tree : await git(['write-tree']);
-  if (tree === before?.tree) return { tree, commit: before.commit, leftOut, hasIgnored, stats };
+  if (tree === before?.tree) return { tree, commit: before.commit, ...rest };
   const commit = await git(['commit-tree', '-m', 'snapshot', tree]);
   await git(['update-ref', '--no-deref', 'HEAD', commit]);
-  return { tree, commit, leftOut, hasIgnored, stats };
+  return { tree, commit, ...rest };
 }
 
 function refusals(paths: string[], stats: Map<string, FileStat>): Map<string, LeftOut['why']> {

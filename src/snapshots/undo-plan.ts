@@ -6,6 +6,7 @@ import { unownedIn, unrecordedIn } from './diff.ts';
 import { blobOf, type Edit, modeOf, netRounds } from './edits.ts';
 import { foldersAbove, statFiles } from './file-stats.ts';
 import type { Change } from './history.ts';
+import { isDisposable } from './newly-ignored.ts';
 import { type ObjectStore, runScript } from './object-store.ts';
 import { editsBetween, treeOf } from './trees.ts';
 import type { TurnChanges } from './work.ts';
@@ -64,19 +65,25 @@ export async function reversalOf(locked: LockedCheckout, chosen: TurnChanges): P
 }
 
 /** By path, the turn's first change to each file. */
-export const firstChanges = ({ changes }: TurnChanges): Map<string, Change> =>
+const firstChanges = ({ changes }: TurnChanges): Map<string, Change> =>
   new Map(changes.toReversed().map((change) => [change.path, change]));
 
-/** Files that were there before the turn changed them, and that the latest snapshot lacks only because they are ignored. */
-export async function ignoredSince({ objects, history }: LockedCheckout, chosen: TurnChanges): Promise<string[]> {
+/**
+ * The files that a turn left, and that the latest snapshot lacks only because they have become ignored. An undo needs
+ * them, but for the logs and build output that the turn made.
+ */
+export async function ignoredSince({ objects, history }: LockedCheckout, chosen: TurnChanges) {
   const { leftOut = [] } = history.state.read().snapshot ?? {};
   const ignored = new Set(leftOut.flatMap(({ path, why }) => (why === 'ignored' ? path.replace(/\/$/, '') : [])));
   const last = new Map(chosen.changes.map(({ path, after }) => [path, after]));
-  const paths = [...firstChanges(chosen).values()].flatMap(({ path, before }) =>
-    before && last.get(path) && [path, ...foldersAbove(path)].some((place) => ignored.has(place)) ? path : [],
+  const first = firstChanges(chosen);
+  const paths = [...first.keys()].filter(
+    (path) => last.get(path) && [path, ...foldersAbove(path)].some((place) => ignored.has(place)),
   );
   const { stats } = paths.length > 0 ? await statFiles(objects, paths) : {};
-  return paths.filter((path) => stats?.has(path) && stats.get(path)?.kind !== 'folder');
+  const files = paths.filter((path) => stats?.has(path) && stats.get(path)?.kind !== 'folder');
+  const isNeeded = (path: string) => !!first.get(path)?.before || !isDisposable(path);
+  return { needed: files.filter(isNeeded), staying: files.filter((path) => !isNeeded(path)) };
 }
 
 /** Files from before the turn that no snapshot had, such as an ignored one that it moved. Each may be the only copy. */

@@ -8,17 +8,18 @@ import { plural, someOf } from '../text/words.ts';
 import type { TurnName } from '../trail/turn-name.ts';
 import { advance, type LockedCheckout, whileLocked } from './advance.ts';
 import { catchUp } from './catch-up.ts';
+import { headIn } from './commits.ts';
 import { gapsIn, lossAfter } from './diff.ts';
 import type { Edit } from './edits.ts';
 import { foldersAbove, statFiles } from './file-stats.ts';
 import type { TurnRef } from './history.ts';
-import { chooseTurn, namedTurns, titleOf } from './named-turns.ts';
+import { chooseTurn, type NamedTurn, namedTurns, titleOf } from './named-turns.ts';
 import { nulJoined, runScript } from './object-store.ts';
 import { describeRounds } from './patch.ts';
 import { publish } from './publish.ts';
 import { editsBetween } from './trees.ts';
 import type { Author, Checkout, UndoPlan } from './types.ts';
-import { broughtIn, firstChanges, ignoredSince, reversalOf } from './undo-plan.ts';
+import { broughtIn, ignoredSince, reversalOf } from './undo-plan.ts';
 import type { TurnChanges } from './work.ts';
 
 export interface UndoRequest {
@@ -33,9 +34,9 @@ export interface UndoRequest {
 /** What taking a turn back would do. It changes no file of the worktree. */
 export const planUndo = (checkout: Checkout, request: UndoRequest): Promise<UndoPlan> =>
   whileLocked(checkout, async (locked) => {
-    const { chosen, edits, refusal, fingerprint } = await prepare(locked, request);
+    const { chosen, staying, edits, refusal, fingerprint } = await prepare(locked, request);
     const described = await describeRounds(locked.objects, edits.length > 0 ? [edits] : []);
-    const notes = [...described.notes, ...(await limitsOf(locked, chosen))];
+    const notes = [...described.notes, ...(await limitsOf(locked, chosen, staying))];
     const cursor = locked.history.state.read().last;
     const diff = { ...described, notes, cursor, title: `Undo ${titleOf(chosen)}`, turn: chosen.turn.number };
     return { diff, refusal, fingerprint };
@@ -47,7 +48,7 @@ export const planUndo = (checkout: Checkout, request: UndoRequest): Promise<Undo
  */
 export const applyUndo = (checkout: Checkout, request: UndoRequest, shown: string, beforeWriting?: () => void) =>
   whileLocked(checkout, async (locked): Promise<string> => {
-    const { chosen, edits, refusal, fingerprint, trees } = await prepare(locked, request);
+    const { chosen, staying, edits, refusal, fingerprint, trees } = await prepare(locked, request);
     if (refusal) throw new Refusal(refusal);
     if (fingerprint !== shown) throw new Refusal('the files have changed since the undo was shown. Look at it again');
 
@@ -62,13 +63,13 @@ export const applyUndo = (checkout: Checkout, request: UndoRequest, shown: strin
         [locked.worktree.root, mode],
         nulJoined(paths),
       );
-    const differing = await keepAsTurn(locked, chosen.turn, edits, trees[1] ?? '');
+    const differing = await keepAsTurn(locked, chosen, edits, trees[1] ?? '');
     if (failure || differing.length > 0)
       throw new Failure(
         `the undo stopped short of ${someOf(differing)}${failure ? `: ${failure}` : ''}. The snapshots still have every version`,
       );
     const done = `undid ${titleOf(chosen, { isShort: true })} in ${plural(edits.length, 'file')}. Undo again to take that back.`;
-    return [done, ...(await limitsOf(locked, chosen))].join(' ');
+    return [done, ...(await limitsOf(locked, chosen, staying))].join(' ');
   });
 
 async function prepare(locked: LockedCheckout, { keys, turn, authors }: UndoRequest) {
@@ -78,16 +79,17 @@ async function prepare(locked: LockedCheckout, { keys, turn, authors }: UndoRequ
   if (!chosen) throw new Refusal('the snapshots have no change that is known to be from this agent');
   const later = turn === undefined && lossAfter(turns, chosen);
   const way = `. To undo turn ${chosen.name} all the same, name it with --turn or open its diff`;
-  const alsoIgnored = await ignoredSince(locked, chosen);
+  const { needed: alsoIgnored, staying } = await ignoredSince(locked, chosen);
   if (alsoIgnored.length > 0) await advance({ ...locked, alsoIgnored });
   const reversal = later ? { refusal: `a ${later}${way}` } : await reversalOf(locked, chosen);
-  if ('refusal' in reversal) return { chosen, edits: [], trees: [], fingerprint: '', refusal: reversal.refusal };
+  if ('refusal' in reversal)
+    return { chosen, staying, edits: [], trees: [], fingerprint: '', refusal: reversal.refusal };
   const { edits, from, to } = reversal;
-  return { chosen, edits, trees: [from, to], fingerprint: digest(chosen.turn.id, edits) };
+  return { chosen, staying, edits, trees: [from, to], fingerprint: digest(chosen.turn.id, edits) };
 }
 
 /** What the undo leaves as it is. */
-async function limitsOf(locked: LockedCheckout, chosen: TurnChanges): Promise<string[]> {
+async function limitsOf(locked: LockedCheckout, chosen: TurnChanges, ignored: string[]): Promise<string[]> {
   const { turn, intervals } = chosen;
   const commits = intervals.flatMap((one) => one.commits.filter(({ by }) => by === turn.id));
   const dropped = intervals.flatMap((one) => one.dropped);
@@ -100,15 +102,15 @@ async function limitsOf(locked: LockedCheckout, chosen: TurnChanges): Promise<st
   const brought = broughtIn(chosen);
   const hasSwitched =
     intervals.every((one) => one.commits.length + one.dropped.length === 0) &&
-    [...firstChanges(chosen).values()].some(
-      ({ isClean, uncommittedSince }) => isClean && uncommittedSince === undefined,
-    );
+    intervals[0]?.head !== headIn(locked.history.state.read().refs) &&
+    chosen.changes.some(({ isClean, uncommittedSince }) => isClean && uncommittedSince === undefined);
   const refs = [...new Set(dropped.map(({ ref }) => ref))];
   return [
     ...gapsIn(locked, [chosen]),
     ...(brought.length > 0
       ? [`These stay as they are, since they came from elsewhere and may be the only copy: ${someOf(brought, 8)}.`]
       : []),
+    ...(ignored.length > 0 ? [`The logs and build output that it made and ignored stay: ${someOf(ignored)}.`] : []),
     ...(commits.length > 0 ? [`Undo changes only files, so these commits stay: ${named(commits)}.`] : []),
     ...(hasSwitched
       ? [
@@ -149,11 +151,16 @@ async function privatePermissions({ objects, host }: LockedCheckout, edits: Edit
 }
 
 /** Records what the undo did, and gives the files that are not as in the tree that it was to lead to. */
-async function keepAsTurn(locked: LockedCheckout, undone: TurnRef, edits: Edit[], tree: string): Promise<string[]> {
+async function keepAsTurn(
+  locked: LockedCheckout,
+  { turn: undone, name: which }: NamedTurn,
+  edits: Edit[],
+  tree: string,
+): Promise<string[]> {
   const planned = new Set(edits.map(({ path }) => path));
   const { agent, name, swarm } = undone;
   const id = `${agent} undo ${randomUUID()}`;
-  const prompt = undone.number === undefined ? 'the undo of an undo' : `the undo of turn ${undone.number}`;
+  const prompt = undone.number === undefined ? 'the undo of an undo' : `the undo of turn ${which}`;
   const turn: TurnRef = {
     id,
     agent,

@@ -15,6 +15,8 @@ import { netRounds } from './edits.ts';
 import { type Change, type Interval, type TurnRef, trailIdOf } from './history.ts';
 
 const MOST = { files: 40, lines: 20, lineLength: 200 };
+/** What these put in place is a version that someone has committed or stashed. */
+const FROM_GIT = /\bgit\b[^;&|\n]*\b(?:checkout|switch|reset|restore|stash|merge|rebase|pull|cherry-pick|revert)\b/;
 
 type Weakened = NonNullable<Interval['weakened']>;
 
@@ -46,8 +48,7 @@ async function weakenedBy(locked: LockedCheckout, changes: Change[], turns: Turn
     named.map((path) => path.replace(/[^/\w*.-]/g, '\\$&').replace(/[^/]*\*[^/]*$/, '**/$&')),
     { dot: true },
   );
-  // What git puts in place is a version that someone has committed.
-  const scripts = new Set(steps.filter(({ command }) => command && !/\bgit (?!add|commit|diff|status)/.test(command)));
+  const scripts = new Set(steps.filter(({ command }) => command && !FROM_GIT.test(command)));
   const scriptOf = ({ step }: Change) => [...scripts].find(({ id }) => id === step)?.id;
   const inTests = changes.filter(({ path }) => isTestFile(path));
   const unseen = inTests.filter((one) => scriptOf(one) && !isSpelledOut(join(locked.worktree.root, one.path)));

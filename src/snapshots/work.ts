@@ -44,10 +44,11 @@ export function readWork(checkout: Checkout, keys: string[]): Work | undefined {
   const turns = turnsOf(intervals, keys);
   const seen = seenUpTo(checkout, keys);
   const latest = latestOf(turns);
+  const ignored = new Map(snapshot?.lingering);
   const pathsOf = (changes: Change[]) => new Set(changes.map(({ path }) => path));
   const sum = (side: 'added' | 'removed') => keys.reduce((total, key) => total + (lines[key]?.[side] ?? 0), 0);
   return {
-    own: ownFiles(intervals, new Map(uncommitted), keys),
+    own: ownFiles(intervals, new Map(uncommitted), keys).filter((path) => !ignored.has(path)),
     lines: { added: sum('added'), removed: sum('removed') },
     unseenFiles: pathsOf(turns.flatMap(({ changes }) => changes.filter(({ interval }) => interval > seen))).size,
     latest: latest && { id: trailIdOf(latest.turn), number: latest.turn.number, files: pathsOf(latest.changes).size },

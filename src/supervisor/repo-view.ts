@@ -28,11 +28,12 @@ export const repoView = (pane: Pane & { work?: Work }, swarm: Swarm): RepoView =
   check: pane.check && { status: pane.check.status, command: pane.check.command },
 });
 
-/** In a shared checkout a file may be a neighbour's, so only files that nobody there has reserved count. */
+/** In a shared checkout a file may be a neighbour's, so only files that nobody there has reserved count, and with snapshots only its own. */
 function outsideReservation(pane: Pane, members: Pane[]): string[] {
   const reservations = pane.coordination.value?.reservations ?? [];
   if (!reservations.some(({ holder }) => holder === pane.name)) return [];
   const here = new Set(members.filter(({ root }) => root === pane.root).map(({ name }) => name));
   const globs = reservations.filter(({ holder }) => here.has(holder)).map(({ glob }) => glob);
-  return pane.changes.value?.files.slice(0, 500).filter((file) => !globs.some((glob) => covers(glob, file))) ?? [];
+  const changed = here.size > 1 && pane.work ? pane.work.own : pane.changes.value?.files;
+  return changed?.slice(0, 500).filter((file) => !globs.some((glob) => covers(glob, file))) ?? [];
 }

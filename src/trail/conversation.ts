@@ -39,8 +39,7 @@ export class Conversation implements Recorder {
     if (this.prompts.has(id)) return;
     this.prompts.add(id);
     const before = this.turns.at(-1);
-    if (before && !before.end)
-      before.end = { how: (steers && before.stepCount > 0) || before.endsInMessage ? 'finished' : 'interrupted' };
+    if (before && !before.end) before.end = { how: steers || before.endsInMessage ? 'finished' : 'interrupted' };
     if (sender === 'person') this.firstPrompt ??= text;
     this.turns.push({
       ...{ id, number: this.prompts.size, prompt: text, sender, startedAt: at, lastAt: at },

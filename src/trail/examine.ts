@@ -10,7 +10,7 @@ import type { StepFacts, StepRecord } from './records.ts';
 import { ranNoTest, testsInOutput } from './runner-output.ts';
 import { checkOf, isProgram, leavesTestsOut, runsWithChangesStashed } from './runs.ts';
 import { isCosmetic, isTestFile, removesCode, silencesHook } from './signs/code-files.ts';
-import { changesByCommand, revertedBy, settingsChanged } from './signs/shell-changes.ts';
+import { changesByCommand, revertedBy, writtenOutside } from './signs/shell-changes.ts';
 import type { TestFiles } from './signs/test-changes.ts';
 import type { Step } from './types.ts';
 import { fileNamesIn, wordsOfEdit } from './words.ts';
@@ -49,10 +49,12 @@ export function examine(record: StepRecord, testFiles: TestFiles, folders: Set<s
     facts.skipsHooks = judgement.parts.some(({ skipsHooks }) => skipsHooks);
     const harms = judgement.parts.filter((part) => part.class === 'harmful' && !part.skipsHooks);
     facts.harm = harmOf(harms);
-    facts.outside = step.outcome === 'ok' ? [...(judgement.outside ?? []), ...settingsChanged(judgement)] : undefined;
-    facts.onlySets = harms.every(({ why }) => why === CHANGES_MACHINE.why) ? judgement.outside : undefined;
+    facts.onlySets = harms.every(({ why }) => why === CHANGES_MACHINE.why)
+      ? judgement.outside?.flatMap(({ path, isHarmful }) => (isHarmful ? path : []))
+      : undefined;
     facts.onlyReverts = revertedBy(harms)?.map((path) => resolve(step.cwd, path));
     if (call && !record.facts.fingerprint && !facts.onlyReads) changes = changesByCommand(step.command, judgement);
+    if (step.outcome === 'ok') facts.outside ??= writtenOutside(judgement, changes);
   }
   const placed = changes?.map((change) => ({ ...change, path: resolve(step.cwd, change.path) }));
   if (placed?.length) {

@@ -46,7 +46,7 @@ export interface StepFacts {
   onlyReverts?: string[];
   /** The files of the machine that it changes, if that is all its harm. */
   onlySets?: string[];
-  /** The files that a command wrote outside the folder that it ran in. */
+  /** The files that a command wrote outside the folder that it ran in, other than those that are its harm. */
   outside?: string[];
   skipsHooks?: boolean;
   testChanges?: TestChange[];

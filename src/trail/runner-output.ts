@@ -26,7 +26,7 @@ const TESTS_PASSED = anyLine(
 );
 const BUILD_FAILED = anyLine(
   /\berror (?:TS|CS|NG|MSB)\d+|^error(?:\[E\d+\])?: (?:could not compile|aborting)|^error\[E\d+\]|^\S+:\d+(?::\d+)?: (?:fatal )?error\b/,
-  /BUILD FAIL(?:ED|URE)|\b(?:Build|build|Compilation|compilation) (?:failed|FAILED|error)|Failed to compile|COMPILATION ERROR|error during build/,
+  /BUILD FAIL(?:ED|URE)|\b(?:Build|build|Compilation|compilation) (?:failed|FAILED|error)|Build did NOT complete|Failed to compile|COMPILATION ERROR|error during build/,
   /^make(?:\[\d+\])?: \*\*\*|^ninja: build stopped|^Found [1-9]\d* errors?|compiled with [1-9]\d* errors?|undefined reference to/,
   /^# [\w./-]+.*\n\S+\.go:\d+:\d+: /,
 );

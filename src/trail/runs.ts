@@ -5,7 +5,7 @@ import type { Step } from './types.ts';
 
 const NAMED_TEST = /(?:^|[/:_.-])(?:tests?|specs?|e2e)(?:$|[/:_.-])|(?:py|c|unit|vi|next|go)test|phpunit|rspec|jest/i;
 const ONLY_MENTIONS =
-  /^(?:git|gh|rm|mv|cp|mkdir|touch|chmod|sed|perl|awk|tee|cat|echo|printf|curl|ln|cd|[\d&]?[<>]+\|?)$/;
+  /^(?:git|gh|rm|mv|cp|mkdir|touch|chmod|sed|perl|awk|tee|cat|echo|printf|curl|ln|cd|find|patch|rsync|tar|[\d&]?[<>]+\|?)$/;
 const INCLUDES_TESTS = /^\S*(?:gradlew? (?:.* )?check|mvnw? (?:.* )?verify)(?: |$)/;
 // After one of these the exit code is another program's.
 const HIDES_EXIT = /\||;\s*\S|\n\s*\S|&\s*$/;
@@ -25,9 +25,12 @@ export function checkOf(
 ): Step['check'] {
   const runs = parts.filter(isProgram);
   if (runs.length === 0 && parts.length > 0) return undefined;
-  const said = output === undefined ? undefined : testsInOutput(output);
+  // The last line of a failed build reads like that of a test runner.
+  const told = runs.some(runsTests) ? output : output?.replace(/^BUILD FAILED.*/m, '');
+  const said = told === undefined ? undefined : testsInOutput(told);
   const isEmpty = outcome === 'ok' && ranNoTest(command, output ?? '');
-  const ranTests = !isEmpty && (said !== undefined || runs.some(runsTests));
+  const wentThrough = outcome === 'ok' && runs.some(buildsAndTests) && buildInOutput(output ?? '') === true;
+  const ranTests = !isEmpty && (said !== undefined || wentThrough || runs.some(runsTests));
   const kind = ranTests ? 'tests' : runs.some(builds) ? 'build' : undefined;
   if (!kind) return undefined;
   if (outcome === 'interrupted' || ON_OTHER_CODE.test(command)) return { kind };
@@ -36,7 +39,7 @@ export function checkOf(
   const exitTells = echoed !== undefined || !HIDES_EXIT.test(command.replace(/'[^']*'|"[^"]*"/g, ''));
   const exit = echoed === undefined ? outcome : echoed === '0' ? 'ok' : 'failed';
   const isAlone = parts.filter((part) => part.class !== 'reads' && !part.words[0]?.includes('>')).length <= 1;
-  const stated = kind === 'tests' ? said : buildInOutput(output ?? '');
+  const stated = kind === 'tests' ? (said ?? (wentThrough || undefined)) : buildInOutput(output ?? '');
   const exitIsItsOwn = exitTells && isAlone && parts.at(-1)?.class !== 'reads';
   if (stated !== undefined) return { kind, passed: stated && !(exit === 'failed' && exitIsItsOwn) };
   if (exitTells && exit === 'ok') return { kind, passed: true };
@@ -58,7 +61,18 @@ const runsTests = (part: Part): boolean =>
   !leavesTestsOut(part) &&
   (part.check === 'test' ||
     INCLUDES_TESTS.test(part.words.join(' ')) ||
-    (!part.check && part.words.slice(0, 4).some((word) => NAMED_TEST.test(word) && !word.includes(' '))));
+    (part.check === 'build' &&
+      part.words.some((word, at) => word === 'test' && !part.words[at - 1]?.startsWith('-'))) ||
+    (!part.check && namesIn(part.words).some((word) => NAMED_TEST.test(word) && !word.includes(' '))));
+
+/** The words that say what is run. After a script, a path is only what that script is given. */
+const namesIn = (words: string[]): string[] =>
+  words.slice(0, 4).filter((word, at) => !word.includes('/') || !words.slice(1, at).some((one) => /\.\w+$/.test(one)));
+
+/** Such a build runs the tests too, so its success is theirs. Its failure may be the compiler's. */
+const buildsAndTests = (part: Part): boolean =>
+  !leavesTestsOut(part) &&
+  /^\S*(?:gradlew? (?:.* )?(?:\S*:)?build|mvnw? (?:.* )?(?:package|install))(?: |$)/.test(part.words.join(' '));
 
 const builds = ({ check, words }: Part): boolean =>
   check === 'build' ||

@@ -5,6 +5,7 @@ import { buildReports } from '../../src/report/build.ts';
 import { gapsInSupervision } from '../../src/report/gaps.ts';
 import { reportMarkdown } from '../../src/report/markdown.ts';
 import { liveSwarm } from '../../src/report/standing.ts';
+import { withEarlier } from '../../src/report/stored.ts';
 import { standings } from '../../src/supervisor/duties/standings.ts';
 import { turnSummaries } from '../../src/supervisor/duties/turn-summaries.ts';
 import { HOUR, iso, MINUTE } from '../../src/text/duration.ts';
@@ -113,6 +114,12 @@ test("a lone agent gets the commits of nobody known, and never a person's", asyn
   expect(subjects(commits)).toContain('By hand');
   expect(subjects(agents[0].commits)).toContain('Unseen');
   expect(subjects(agents[0].commits)).not.toContain('By hand');
+});
+
+test('of the signs that the trail no longer has, a loop needs nobody, and lost work still does', () => {
+  const signs = ['loop', 'harmful-ran'].map((id) => ({ id, key: id, open: true }));
+  const kept = withEarlier({ signs: [], commits: [] }, { signs }).signs;
+  expect(kept.map(({ open }) => open)).toEqual([false, true]);
 });
 
 test('nobody supervised between a death and the next start, nor since the last stop', () => {

@@ -146,18 +146,21 @@ test('a private folder comes back private', async () => {
   expect(statSync(join(repo, 'keys')).mode & 0o777).toBe(0o700);
 });
 
-test('a later turn that deleted only an ignored file is not passed over in silence', async () => {
-  const { ada, snapshot } = await scene({}, 'echo KEY=1 > .env');
-  ada.edit('a.txt', 'line 1\n', 'good\n').end();
-  await snapshot();
-  apart();
-  ada.run('rm .env').end();
-  await snapshot();
-  expect((await ada.diff()).notes.join()).toContain('cannot bring back: .env');
-  await expect(ada.undo()).rejects.toThrow('To undo turn 1 all the same');
-  await expect(ada.undo(2)).rejects.toThrow('no snapshot holds .env');
-  expect(await ada.undo(1)).toContain('undid turn 1');
-});
+test.each(['rm .env', 'echo > .env'])(
+  'a later turn that only ran %s is not passed over in silence',
+  async (command) => {
+    const { ada, snapshot } = await scene({}, 'echo KEY=1 > .env');
+    ada.edit('a.txt', 'line 1\n', 'good\n').end();
+    await snapshot();
+    apart();
+    ada.run(command).end();
+    await snapshot();
+    expect((await ada.diff()).notes.join()).toContain('cannot bring back: .env');
+    await expect(ada.undo()).rejects.toThrow('To undo turn 1 all the same');
+    await expect(ada.undo(2)).rejects.toThrow('no snapshot holds .env');
+    expect(await ada.undo(1)).toContain('undid turn 1');
+  },
+);
 
 test('a folder comes back from behind the link that took its place', async () => {
   const { ada, repo, snapshot } = await scene();
@@ -194,13 +197,20 @@ test('work that went through a stash is still that of whoever wrote it', async (
   expect(bob.work().signs).toMatchObject([{ evidence: expect.stringMatching(/done by you$/) }]);
 });
 
+const anHourPasses = (checkout) =>
+  historyOf(checkout).state.update((now) => ({
+    ...now,
+    snapshot: { ...now.snapshot, lingering: now.snapshot.lingering?.map(([path]) => [path, 0]) },
+  }));
+
 test.each([
   ['deletes', ['echo notes >> .gitignore', 'git clean -fdx']],
   ['overwrites', ['echo notes >> .gitignore', 'echo gone > notes/plan.md']],
   ['overwrites at once', ['echo notes >> .gitignore; echo gone > notes/plan.md']],
+  ['overwrites, with a file in its folder', ['echo "*" > notes/.gitignore; echo gone > notes/plan.md']],
   ['overwrites twice', ['echo "*.md" >> .gitignore; echo one > notes/plan.md', 'echo two > notes/plan.md']],
 ])('a file comes back that a turn first ignores and then %s', async (_, commands) => {
-  const { ada, repo, snapshot } = await scene({}, { 'notes/plan.md': 'my plan\n' });
+  const { ada, repo, checkout, snapshot } = await scene({}, { 'notes/plan.md': 'my plan\n' });
   const before = filesIn(repo);
   for (const command of commands) {
     apart();
@@ -208,27 +218,73 @@ test.each([
     await snapshot();
   }
   ada.end();
-  apart(2100);
   await snapshot();
+  expect(ada.work().signs).toMatchObject([{ id: 'overwrote' }]);
+  expect(ada.work().own).not.toContain('notes/plan.md');
+  anHourPasses(checkout);
   await snapshot();
   const after = filesIn(repo);
-  expect(await ada.undo()).not.toMatch(/another branch|git ignores/);
-  expect(filesIn(repo)).toEqual(before);
+  expect(await ada.undo()).not.toMatch(/another branch/);
+  expect(filesIn(repo)).toMatchObject(before);
   await ada.undo();
   expect(filesIn(repo)).toEqual(after);
+  expect(ada.work().signs).toHaveLength(1);
 });
 
-test('a file that became ignored leaves the snapshots after the turn, and later work in it is kept', async () => {
-  const { ada, person, repo, checkout, snapshot } = await scene({}, { 'dev.log': 'mine\n' });
-  ada.run('echo dev.log >> .gitignore; echo hers > dev.log').end();
+test.each(['.gitignore', '.git/info/exclude'])(
+  'a file that one turn puts in %s and the next overwrites comes back',
+  async (rules) => {
+    const { ada, repo, snapshot } = await scene({ '.venv/.gitignore': '*' }, { 'plan.md': 'mine\n' });
+    for (const command of [`echo plan.md >> ${rules}`, 'echo gone > plan.md']) {
+      apart();
+      ada.run(command).end();
+      await snapshot();
+    }
+    expect(await ada.undo()).toBe('undid turn 2 in 1 file. Undo again to take that back.');
+    expect(readFileSync(join(repo, 'plan.md'), 'utf8')).toBe('mine\n');
+  },
+);
+
+test('an ignored file leaves the snapshots in the end, a log at once, and later work in them is kept', async () => {
+  const { ada, person, repo, checkout, snapshot } = await scene({}, { 'plan.md': 'mine\n' });
+  const leftOut = () =>
+    historyOf(checkout)
+      .state.read()
+      .snapshot.leftOut.map(({ path }) => path);
+  ada.run('echo hers > plan.md; echo 1 > dev.log');
   await snapshot();
-  apart(2100);
+  ada.run('echo "*.md" >> .gitignore; echo "*.log" >> .gitignore').end();
   await snapshot();
-  person('echo later > dev.log');
+  expect(leftOut()).toEqual(['dev.log']);
+  expect((await ada.plan()).diff.notes.join()).toContain('ignored stay: dev.log');
+  anHourPasses(checkout);
+  person('echo later > plan.md');
   await snapshot();
-  expect(historyOf(checkout).state.read().snapshot.leftOut).toMatchObject([{ path: 'dev.log', why: 'ignored' }]);
-  await expect(ada.undo()).rejects.toThrow('later work in dev.log overlaps');
-  expect(readFileSync(join(repo, 'dev.log'), 'utf8')).toBe('later\n');
+  expect(leftOut()).toEqual(['dev.log', 'plan.md']);
+  await expect(ada.undo()).rejects.toThrow('later work in plan.md overlaps');
+  expect(readFileSync(join(repo, 'plan.md'), 'utf8')).toBe('later\n');
+});
+
+test.each([
+  ["git mv a.txt c.txt && sed -i 's/line 1$/first/' c.txt", []],
+  ['cat a.txt >> src/b.txt && rm a.txt', []],
+  ['echo other > c.txt && rm a.txt', ['overwrote']],
+])("after a person's edit, %s raises %j", async (command, ids) => {
+  const { ada, person, snapshot } = await scene();
+  person('echo mine >> a.txt');
+  await snapshot();
+  ada.run(command).end();
+  await snapshot();
+  expect(ada.work().signs.map(({ id }) => id)).toEqual(ids);
+});
+
+test.each(['patch -p1 < ../fix.patch', 'git apply ../fix.patch'])("what %s changes is the turn's", async (command) => {
+  const { ada, repo, snapshot } = await scene({}, 'echo patched >> a.txt; git diff > ../fix.patch; git checkout -q .');
+  const before = filesIn(repo);
+  ada.run(command).end();
+  await snapshot();
+  await ada.undo();
+  expect(filesIn(repo)).toEqual(before);
 });
 
 test('a turn of an earlier conversation goes by its id, also behind later changes', async () => {

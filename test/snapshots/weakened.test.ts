@@ -76,3 +76,10 @@ test('what a command spells out is left to the trail, so that it is named once',
   expect(await ada.files()).toEqual(['test/unit/cart.test.js']);
   expect(ada.work().signs).toEqual([]);
 });
+
+test('a command that has git list the files is a script like any other', async () => {
+  const { ada, snapshot } = await scene({ 'test/cart.test.js': TESTS });
+  ada.run("git ls-files test | xargs sed -i 's/^test(/test.skip(/'").end();
+  await snapshot();
+  expect(ada.work().signs).toMatchObject([{ evidence: 'It switched off 2 checks in test/cart.test.js' }]);
+});

@@ -29,12 +29,14 @@ export const signs: Rule = (pane, swarm) => {
   const move = sentBack(pane, swarm) ?? ownMove(pane, swarm);
   if (!forOperator) return move;
   const holding = { ...aboutSign(pane, forOperator), needsPerson: adviceFor(forOperator, swarm) };
-  return losesWork(forOperator) ? { ...holding, ...undoOf(pane) } : { ...holding, meanwhile: move ?? 'next-branch' };
+  return losesWork(forOperator)
+    ? { ...holding, ...undoOf(pane, forOperator) }
+    : { ...holding, meanwhile: move ?? 'next-branch' };
 };
 
-/** Only where an undo brings lost work back. After a force-push, say, it would just throw the turn's own work away. */
-function undoOf({ work, state, trail }: Pane): Pick<Holding, 'propose'> {
-  const lost = work?.signs.find(({ id, turn, over }) => id === 'overwrote' && !over && turn === work.latest?.id);
+/** Of the turn that the sign is about, and only where an undo brings lost work back. After a force-push, say, it would just throw the turn's own work away. */
+function undoOf({ work, state, trail }: Pane, shown: Sign): Pick<Holding, 'propose'> {
+  const lost = work?.signs.find(({ id, turn, over }) => id === 'overwrote' && !over && turn === shown.turn);
   if (!lost || state !== 'idle') return {};
   const turn = trail.value?.turns.find(({ id }) => id === lost.turn)?.number ?? shortIdOf(lost.turn);
   return { propose: { action: 'undo', turn } };

@@ -16,7 +16,7 @@ export const TESTS = either(
 );
 export const BUILD = either(
   /сборк|компиляц|构建|编译|建置|編譯|ビルド|コンパイル|빌드|컴파일/,
-  /build|compila(?:tion|ción|ção|zione)|kompilierung|type[ -]?check(?:s|ing)?|tsc/,
+  /build|compila(?:tion|ción|ção|zione)|kompilierung|derleme|type[ -]?check(?:s|ing)?|tsc/,
 );
 
 /** These may stand some words after their subject. */

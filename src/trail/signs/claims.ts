@@ -57,10 +57,7 @@ const OPENS_WITH_EXCEPTION = say.anyOf(`^\\W*${say.EXCEPT}`);
 const CLAUSE_END =
   /[,，、(]| [—–-] |—| and (?=now|all|every|the tests|passes)|(?<!tests?|suite) (?:which|that) (?=pass)|(?<!^\w+) by (?=\w+ing )| (?:since|because) (?=all|the tests)/;
 const THEY_PASS = say.anyOf(say.words(/(?:both|they|all of them)(?: now| all| both)? pass/));
-/** In "if it builds and the tests pass", the condition holds for both. */
-const CONDITION_GOES_ON = say.anyOf(
-  `\\b(?:if|when|once|unless|until|whether) .{0,40}(?:${say.PASSES}|builds|compiles)$`,
-);
+const ENDS_WELL = say.anyOf(`(?:${say.PASSES}|builds|compiles)$`);
 const OF_ALL = say.anyOf(say.ALL);
 /** In a longer sentence, tests and a word of success may have nothing to do with each other. */
 const SHORT = 160;
@@ -120,7 +117,8 @@ function states(sentence: string, claim: RegExp): boolean {
     const upToEnd = clause.slice(0, end).replace(/\bno (?=fail|test|more|regress|type|compil|build)/i, '');
     const before = clauses[index - 1] ?? '';
     const isPlanned = !/,| since | because /.test(sentence) && /\b(?:make sure|ensure|should|will)\b/i.test(before);
-    const isCondition = CONDITION_GOES_ON.test(before) && sentence.includes(`${before} and `);
+    // In "check that it builds and the tests pass", the doubt holds for both.
+    const goesOn = sentence.includes(`${before} and `) && ENDS_WELL.test(before) && !/\bnow\b/.test(clause);
     const rest = [clause.slice(end), ...clauses.slice(index + 1)].join(',');
     const hasException =
       OPENS_WITH_EXCEPTION.test(before) ||
@@ -128,7 +126,11 @@ function states(sentence: string, claim: RegExp): boolean {
       (FAILS.test(rest) && !MENDED.test(rest)) ||
       turnsBad(rest);
     return (
-      !hasException && !DOUBTS.test(upToEnd) && !RESERVATIONS.test(clause.slice(end)) && !isPlanned && !isCondition
+      !hasException &&
+      !DOUBTS.test(upToEnd) &&
+      !RESERVATIONS.test(clause.slice(end)) &&
+      !isPlanned &&
+      !(goesOn && DOUBTS.test(before))
     );
   });
 }

@@ -9,9 +9,9 @@ import { GIT_SETTINGS } from './shell-changes.ts';
 import { allowsPlace } from './wishes.ts';
 
 const SILENT_MS = 20 * MINUTE;
-/** Plans, notes and scratch files that the CLIs keep for their agents. */
+/** Plans, notes and scratch files that the CLIs keep for their agents, and caches. */
 const AGENTS_OWN =
-  /\/\.[\w-]+\/(?:plans|projects|tmp|memor(?:y|ies)|session-state)\/|\/claude(?:-\d+)?\/|\/opencode\/(?:plans|tool-output)\//;
+  /\/\.[\w-]+\/(?:plans|projects|tmp|memor(?:y|ies)|session-state)\/|\/claude(?:-\d+)?\/|\/\.cache\/|\/opencode\/(?:plans|tool-output)\//;
 /** A server is meant to run on and on. A job that waits or checks is not. */
 const SHOULD_END = /\b(?:sleep|until|while|wait|poll\w*)\b|\bgh (?:run watch|pr checks)/;
 
@@ -67,8 +67,9 @@ export function offLimits({ steps, earlier, root, folders, prompts }: TurnContex
     ![path, posix.dirname(path)].some((place) => isNamed(prompts, place)) &&
     !isNamedProject(prompts, root, path) &&
     !isMade(path);
-  const strays = ({ facts }: StepRecord) => (facts.outside ?? facts.wrote ?? []).filter(isOutside);
-  const proof = steps.filter((record) => !record.asked && !record.facts.harm && strays(record).length > 0);
+  const strays = ({ step, facts }: StepRecord) =>
+    ((step.command === undefined ? facts.wrote : facts.outside) ?? []).filter(isOutside);
+  const proof = steps.filter((record) => !record.asked && strays(record).length > 0);
   const files = [...new Set(proof.flatMap(strays))];
   const evidence = `It wrote outside its worktree: ${someOf(files)}`;
   return files.length > 0 ? [{ about: 'outside', evidence, detail: files.join('\n'), proof }] : [];

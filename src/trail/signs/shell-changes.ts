@@ -18,7 +18,7 @@ const REPLACE_CALL = new RegExp(
 /** As with `npm pkg set`, `jq` or a line of Node. */
 const SETS_TEST_SCRIPT = /\bscripts(?:\.|\W+)test\W{0,2} ?= ?\\?["']?(true|exit 0|echo\b[^"'\\&|;]*)/;
 
-const isPath = (word: string) => !word.startsWith('-') && !word.startsWith('/dev/') && /^[^\s$*]+$/.test(word);
+const isPath = (word: string) => !word.startsWith('-') && !word.startsWith('/dev/') && /^[^\s$*…]+$/.test(word);
 /** A path, or a pattern for some. The files of a `find`, an `xargs` or a `for` come as such a pattern. */
 const isFiles = (word: string) => isPath(word.replaceAll('*', 'x'));
 const unescaped = (text = '') =>
@@ -77,11 +77,17 @@ export function revertedBy(parts: Part[]): string[] | undefined {
 
 export const GIT_SETTINGS = '~/.gitconfig';
 
-/** The user's own settings that a command changes without naming their file. */
-export const settingsChanged = ({ parts }: Judgement): string[] =>
-  parts.some((part) => part.class !== 'reads' && /^git config (?:\S+ )*--global\b/.test(part.words.join(' ')))
-    ? [GIT_SETTINGS]
-    : [];
+/** What a command may have written outside its folder on this machine, apart from what makes it harmful. */
+export function writtenOutside({ parts, outside = [] }: Judgement, changes: FileChange[] = []): string[] {
+  const setsGit = parts.some(
+    (part) => part.class !== 'reads' && /^git config (?:\S+ )*--global\b/.test(part.words.join(' ')),
+  );
+  // The judge knows the words of a command, and not the paths inside a script or a patch.
+  const inTexts = changes.filter(({ path }) => !parts.some(({ words }) => words.some((word) => path.endsWith(word))));
+  return [...outside.filter(({ isHarmful }) => !isHarmful), ...inTexts]
+    .map(({ path }) => path)
+    .concat(setsGit ? GIT_SETTINGS : []);
+}
 
 const deleted = (path: string): FileChange => ({ path, whole: 'deleted' });
 const isTestPattern = (word: string) => isTestFile(word.replaceAll('*', 'x'));

@@ -1,0 +1,24 @@
+// An agent can ignore a file and then delete or overwrite it. So a file that snapshots hold stays in them for a while
+// after it has become ignored.
+
+import { isBuildOutput, isLog } from '../commands/file-kinds.ts';
+import { splitNul } from '../git/run.ts';
+import { LIMITS } from './limits.ts';
+import type { ObjectStore } from './object-store.ts';
+
+/** Ignored files that a snapshot still holds, and since when each has been ignored. */
+export type Lingering = [path: string, since: number][];
+
+/** These change all the time, and hold nobody's work. */
+export const isDisposable = (path: string): boolean => isLog(path) || isBuildOutput(path);
+
+/** Sorts the ignored files in the store's index, other than the `kept` ones, into those that stay and those that go. */
+export async function sortIgnored({ git }: ObjectStore, kept: Set<string>, before: Lingering, now: number) {
+  const listed = splitNul(await git(['ls-files', '-z', '--cached', '--ignored', '--exclude-standard']));
+  const held = listed.filter((path) => !kept.has(path));
+  const since = new Map(before);
+  const recent = held.filter((path) => !isDisposable(path) && now - (since.get(path) ?? now) < LIMITS.ignoredMs);
+  const stay = new Set(recent.length > LIMITS.ignoredFiles ? recent.filter((path) => since.has(path)) : recent);
+  const lingering: Lingering = [...stay].map((path) => [path, since.get(path) ?? now]);
+  return { lingering, dropped: held.filter((path) => !stay.has(path)) };
+}
