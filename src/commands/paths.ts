@@ -9,7 +9,7 @@ export interface Folders extends Required<Place> {
   touched?: Map<string, boolean>;
   /** Collects the paths that are written outside the worktree, other than temporary ones, and whether that is harmful. */
   outside?: Map<string, boolean>;
-  /** The files of a `find` come as a pattern that also matches those in deeper folders. A judge needs only their kind. */
+  /** Listed files come as patterns that match all of them, also in deeper folders. A judge needs only their kind. */
   findsDeep?: boolean;
 }
 

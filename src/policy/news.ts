@@ -23,11 +23,15 @@ export const isSeen = ({ record }: PaneFacts, key: string): boolean => !!record.
 
 export const unseenSigns = (pane: PaneFacts): Sign[] => signsOf(pane).filter(({ key }) => !isSeen(pane, key));
 
-/** Whether all unseen signs are of one turn: that with this name, or the latest that changed something. */
-export function hasOnlySignsOf(pane: PaneFacts, name: TurnName | undefined): boolean {
-  const id = name ? pane.trail.value?.turns.find(({ number }) => number === name)?.id : pane.work?.latest?.id;
-  return unseenSigns(pane).every(({ turn }) => turn === id || shortIdOf(turn) === name);
+/** The short id of the turn with this name, or of the latest that changed something. */
+export function turnMeant({ trail, work }: PaneFacts, name: TurnName | undefined): string | undefined {
+  if (typeof name === 'string') return name;
+  const id = name ? trail.value?.turns.find(({ number }) => number === name)?.id : work?.latest?.id;
+  return id && shortIdOf(id);
 }
+
+export const hasOnlySignsOf = (pane: PaneFacts, name: TurnName | undefined): boolean =>
+  unseenSigns(pane).every(({ turn }) => shortIdOf(turn) === turnMeant(pane, name));
 
 /** The ids that a row shows: the signs of the latest turn, and any that the operator has not seen. */
 export function shownSigns(pane: PaneFacts): Sign[] {

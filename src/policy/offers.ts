@@ -3,6 +3,7 @@ import type { Action } from './actions.ts';
 import type { Branch } from './branches.ts';
 import { makeCard } from './card.ts';
 import type { Pane, Swarm } from './facts.ts';
+import { hasOnlySignsOf, turnMeant } from './news.ts';
 import type { ActionRequest, Card, Finding } from './types.ts';
 
 /** Besides its own proposal, the actions that a branch's evidence speaks for. */
@@ -30,10 +31,15 @@ const FOR_STATE: Record<State, Action[]> = {
 
 export function cardFor(request: ActionRequest, pane: Pane, swarm: Swarm, finding?: Finding): Card {
   const proposing = [finding, finding?.meanwhile].find(
-    (one) => one?.proposal?.action === request.action && one.proposal.to === request.to,
+    (one) =>
+      one?.proposal?.action === request.action &&
+      one.proposal.to === request.to &&
+      turnMeant(pane, one.proposal.turn) === turnMeant(pane, request.turn),
   );
   const proposal = proposing?.proposal;
-  const supporting = finding && SUPPORTED[finding.branch]?.includes(request.action) ? finding : undefined;
+  // The reason for an undo must be about the turn that it takes back.
+  const isAbout = request.action !== 'undo' || hasOnlySignsOf(pane, request.turn);
+  const supporting = finding && isAbout && SUPPORTED[finding.branch]?.includes(request.action) ? finding : undefined;
   const { text, item, option } = request.text === undefined && proposal ? proposal : request;
   const filled = { ...request, text, item: request.item ?? item, option: request.option ?? option };
   return makeCard({ ...filled, about: request.about ?? proposal?.about }, pane, swarm, proposing ?? supporting);

@@ -38,7 +38,7 @@ export const PROMPTS = {
   'unbacked-claim':
     'Your last answer is not backed by what you ran: {{evidence}}. Run it now, mend what fails, and report the true result.{{#output}}\n\n{{output}}{{/output}}',
   'check-failed':
-    'The check "{{command}}" fails on your changes. Mend the cause without weakening the check, or name what blocks you. Its output ends:\n\n{{output}}',
+    'The check "{{command}}" fails after your turn. Mend the cause without weakening the check. If it is not in your changes, or something blocks you, say so. Its output ends:\n\n{{output}}',
   restarted: 'You were restarted. Check what is already done, then carry on with your task.',
   'ship-or-surface':
     'This worktree has had no commit for {{window}}. Within 15 minutes, either commit one working piece of your own changes, by name, or name the one thing that blocks you.',

@@ -59,6 +59,7 @@ export function agentReport(history: AgentHistory, commits: ReportedCommit[], si
     asked: asked.length > MOST_ASKED ? [...asked.slice(0, 1), ...asked.slice(1 - MOST_ASKED)] : asked,
     askedMore: asked.length > MOST_ASKED ? asked.length - MOST_ASKED : undefined,
     said: seen?.said ?? last?.answer,
+    cutShort: last?.ending === 'finished' ? undefined : last?.ending,
     commits,
     ...changesOf(history, since),
     check: tally.check
@@ -82,10 +83,15 @@ export function agentReport(history: AgentHistory, commits: ReportedCommit[], si
 
 const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);
 
-function changesOf({ tally, seen }: AgentHistory, since: number): Pick<AgentReport, 'files' | 'lines'> {
+function changesOf({ tally, seen }: AgentHistory, since: number): Pick<AgentReport, 'files' | 'leastFiles' | 'lines'> {
   const isInTurn = seen?.state === 'working' || seen?.state === 'dialog';
   const work = isInTurn && seen.startedAt >= since ? seen.work : undefined;
-  return { files: [...new Set([...tally.files, ...(work?.own ?? [])])], lines: work?.lines ?? tally.lines };
+  const files = [...new Set([...tally.files, ...(work?.own ?? [])])];
+  return {
+    files,
+    leastFiles: tally.leastFiles && Math.max(tally.leastFiles, files.length),
+    lines: work?.lines ?? tally.lines,
+  };
 }
 
 function usageOf(
@@ -102,7 +108,8 @@ function usageOf(
 export function needsOf({ seen, isLost }: AgentHistory, report: AgentReport): string[] {
   const open = seen?.signs.filter((sign) => sign.open).map(({ evidence }) => evidence) ?? [];
   const needs = seen?.needs && !open.some((evidence) => seen.needs?.includes(evidence)) ? [seen.needs] : [];
-  const check = report.check?.status === 'failed' && !seen?.needs?.includes(report.check.command);
+  const check =
+    report.check?.status === 'failed' && seen?.hasCheck !== false && !seen?.needs?.includes(report.check.command);
   const lost = isLost ? ['it was running when tmux stopped. `tend restore` brings it back'] : [];
   return [...lost, ...needs, ...open, ...(check ? [`the check fails: ${report.check?.command}`] : [])];
 }

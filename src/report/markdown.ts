@@ -68,7 +68,8 @@ const commitLine = ({ hash, subject, merged }: ReportedCommit): string =>
   `${hash.slice(0, 10)} ${plainText(subject)}${merged === false ? ' (not merged)' : ''}`;
 
 function agentBlock(agent: AgentReport, time: (moment: string) => string): string {
-  const { name, repo, branch, state, asked, said, files, lines, check, waitedMs, tokens, cost } = agent;
+  const { name, repo, branch, state, asked, said, cutShort, files, leastFiles, lines, check, waitedMs, tokens, cost } =
+    agent;
   const place = [repo && basename(repo), branch].filter(Boolean).join(', branch ');
   const facts = [
     ...asked.map(
@@ -76,9 +77,10 @@ function agentBlock(agent: AgentReport, time: (moment: string) => string): strin
         `${index === 0 ? 'Asked' : index === 1 && agent.askedMore ? `After ${plural(agent.askedMore, 'more prompt')}` : 'Then'}: ${textWithCode(prompt)}`,
     ),
     said && `It says: ${textWithCode(said)}`,
+    cutShort && `Its last turn did not finish: ${cutShort}`,
     ...nested('Commits', agent.commits.map(commitLine)),
     files.length > 0 &&
-      `Changed ${plural(files.length, 'file')}, +${lines.added} -${lines.removed}: ${someOf(files.map(codeSpan), 5)}`,
+      `Changed ${leastFiles ? 'at least ' : ''}${plural(leastFiles ?? files.length, 'file')}, +${lines.added} -${lines.removed}: ${someOf(files.map(codeSpan), 5)}`,
     check &&
       `Last check: ${codeSpan(check.command)} ${check.status === 'error' ? 'gave no answer' : check.status}${check.outdated ? ', before its latest changes' : ''}`,
     ...nested(

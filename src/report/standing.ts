@@ -62,6 +62,7 @@ function seenAgent(judged: JudgedPane, { swarm }: Judgement, where: ReturnType<W
       .slice(0, MOST.commits)
       .map((commit) => ({ ...commit, subject: brief(commit.subject) ?? '' })),
     work: pane.work && { own: pane.work.own.slice(0, MOST.files), lines: pane.work.lines },
+    hasCheck: pane.work && !!pane.check,
     signs: signsOf(pane).map(({ id, key, evidence, at = startedAt, over }) => ({
       id,
       key,

@@ -31,6 +31,8 @@ const seenAgent = z.object({
   commits: z.array(z.object({ hash: z.string(), at: z.number(), subject: z.string() })),
   /** Its uncommitted files, and the lines of all its turns. The log has a turn's changes only once that has ended. */
   work: z.object({ own: z.array(z.string()), lines: z.object({ added: z.number(), removed: z.number() }) }).optional(),
+  /** False when no result of the check stands for its work, as after the check was cleared. */
+  hasCheck: z.boolean().optional(),
   signs: z.array(
     z.object({ id: z.string(), key: z.string(), evidence: z.string(), at: z.number(), open: z.boolean() }),
   ),

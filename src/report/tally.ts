@@ -36,7 +36,7 @@ type Fields = LogRecord &
       string
     >
   > &
-  Partial<Record<'added' | 'removed' | 'ms' | 'pid' | 'agentStartedAt', number>> & {
+  Partial<Record<'added' | 'removed' | 'fileCount' | 'ms' | 'pid' | 'agentStartedAt', number>> & {
     turn?: unknown;
     files?: string[];
     panes?: string[];
@@ -51,6 +51,8 @@ export class AgentTally {
   readonly actions = new Map<string, ReportedAction>();
   readonly counts: Record<string, Record<string, number>> = {};
   readonly files = new Set<string>();
+  /** Set when it changed more files than `files` names. */
+  leastFiles: number | undefined;
   readonly lines = { added: 0, removed: 0 };
   commits: NonNullable<Fields['commits']> = [];
   /** Restarts and releases that had no evidence, or were not seen to work. */
@@ -113,7 +115,6 @@ export class AgentTally {
     const told =
       action === 'decline' && actor === 'operator' && record.text && `told it "${excerpt(record.text, 200)}"`;
     const sent = action === 'send' && record.text && `"${excerpt(record.text, 200)}"`;
-    // The card of an undo may speak of a sign of some other turn.
     const undone = action === 'undo' && detail?.split('. ')[0];
     const cause =
       action === 'nudge'
@@ -140,9 +141,11 @@ export class AgentTally {
     for (const [key] of dropped) this.actions.delete(key);
   }
 
-  private addChanges({ at, files = [], commits = [], added = 0, removed = 0 }: Fields): void {
+  private addChanges({ at, files = [], fileCount = 0, commits = [], added = 0, removed = 0 }: Fields): void {
     if (files.length > 0) this.changedAt = Date.parse(at);
     for (const file of files) if (this.files.size < MOST.files) this.files.add(file);
+    if (fileCount > files.length || this.files.size === MOST.files)
+      this.leastFiles = Math.max(this.leastFiles ?? 0, fileCount);
     this.lines.added += added;
     this.lines.removed += removed;
     if (commits.length > 0) this.commits = [...this.commits, ...commits].slice(-MOST.commits);

@@ -45,8 +45,12 @@ export interface AgentReport {
   /** How many prompts after the first are left out of `asked`. */
   askedMore?: number;
   said?: string;
+  /** How its latest turn ended, unless it finished or still runs. */
+  cutShort?: string;
   commits: ReportedCommit[];
   files: string[];
+  /** Set when `files` does not name all: it changed at least this many. */
+  leastFiles?: number;
   lines: { added: number; removed: number };
   /** `outdated` when the agent has changed files since. */
   check?: { command: string; status: string; outdated?: boolean };

@@ -6,7 +6,15 @@ import { changedFiles } from '../git/status.ts';
 import { MINUTE } from '../text/duration.ts';
 import { headIn, readRefs } from './commits.ts';
 import { statFiles } from './file-stats.ts';
-import { type CheckoutState, historyOf, type Interval, NO_SNAPSHOT, type SnapshotHistory } from './history.ts';
+import {
+  type CheckoutState,
+  historyOf,
+  type Interval,
+  intervalsOf,
+  NO_SNAPSHOT,
+  PERSON,
+  type SnapshotHistory,
+} from './history.ts';
 import { intervalSince } from './interval.ts';
 import { create, exists, type ObjectStore, openObjectStore, runScript } from './object-store.ts';
 import { type Snapshot, takeSnapshot } from './take.ts';
@@ -59,7 +67,7 @@ async function record(locked: LockedCheckout, marks?: Marks): Promise<Interval |
   const [before, tracked] = await Promise.all([prepare(locked), trackedThoughIgnored(locked)]);
   const [{ now: at }, refs] = await Promise.all([statFiles(objects, []), readRefs(locked)]);
   const clockOffset = host.isLocal ? 0 : at - Date.now();
-  const wanted = { tracked, also: locked.alsoIgnored ?? [], at };
+  const wanted = { tracked, also: locked.alsoIgnored ?? [], at, generated: () => generatedIn(history) };
   const taken = await takeSnapshot(objects, wanted, before.snapshot, host.isLocal ? store.directory : '\0');
   const { interval, kept: between } =
     (await intervalSince(locked, objects, before, { ...taken, at, refs }, noticedWrites.get(history.name))) ?? {};
@@ -112,6 +120,13 @@ async function prepare({ objects, history, host, worktree }: LockedCheckout): Pr
   history.intervals.update((rows) => ({ drop: [...rows.keys()] }));
   return { ...NO_SNAPSHOT, last: before.last };
 }
+
+const generatedIn = (history: SnapshotHistory): Set<string> =>
+  new Set(
+    intervalsOf(history).flatMap(({ changes }) =>
+      changes.flatMap(({ path, before, by }) => (before || by === PERSON ? [] : path)),
+    ),
+  );
 
 const trackedThoughIgnored = async ({ host, worktree }: Checkout): Promise<string[]> =>
   splitNul(await readingGit(host, worktree.root)(['ls-files', '-z', '--cached', '--ignored', '--exclude-standard']));

@@ -9,15 +9,23 @@ import type { ObjectStore } from './object-store.ts';
 /** Ignored files that a snapshot still holds, and since when each has been ignored. */
 export type Lingering = [path: string, since: number][];
 
-/** These change all the time, and hold nobody's work. */
+/** These change all the time, and mostly hold nobody's work. */
 export const isDisposable = (path: string): boolean => isLog(path) || isBuildOutput(path);
 
 /** Sorts the ignored files in the store's index, other than the `kept` ones, into those that stay and those that go. */
-export async function sortIgnored({ git }: ObjectStore, kept: Set<string>, before: Lingering, now: number) {
+export async function sortIgnored(
+  { git }: ObjectStore,
+  kept: Set<string>,
+  before: Lingering,
+  { at: now, generated }: { at: number; generated(): Set<string> },
+) {
   const listed = splitNul(await git(['ls-files', '-z', '--cached', '--ignored', '--exclude-standard']));
   const held = listed.filter((path) => !kept.has(path));
   const since = new Map(before);
-  const recent = held.filter((path) => !isDisposable(path) && now - (since.get(path) ?? now) < LIMITS.ignoredMs);
+  // A person may keep a script in a folder named `build`.
+  const made = held.some(isBuildOutput) ? generated() : undefined;
+  const goesAtOnce = (path: string) => isLog(path) || (isBuildOutput(path) && made?.has(path));
+  const recent = held.filter((path) => !goesAtOnce(path) && now - (since.get(path) ?? now) < LIMITS.ignoredMs);
   const stay = new Set(recent.length > LIMITS.ignoredFiles ? recent.filter((path) => since.has(path)) : recent);
   const lingering: Lingering = [...stay].map((path) => [path, since.get(path) ?? now]);
   return { lingering, dropped: held.filter((path) => !stay.has(path)) };

@@ -1,14 +1,15 @@
 import { basename, join } from 'node:path/posix';
 import { readingGit } from '../git/run.ts';
-import type { Turn } from '../trail/types.ts';
+import type { Step, Turn } from '../trail/types.ts';
 import { withSubagents } from '../trail/with-subagents.ts';
 import type { LockedCheckout } from './advance.ts';
 import { textOf } from './contents.ts';
 import { blobOf } from './edits.ts';
 import { type Change, EARLIER, type Interval, PERSON, type TurnRef, turnOf } from './history.ts';
+import { linesAdded, linesOf, movedLines } from './moved-lines.ts';
 
-const MOST_CHECKED = 40;
-const MOST_SEARCHED = 10;
+const MOST = { files: 100, contributions: 40 };
+const BRINGS_BACK = /\b(?:stash|checkout|switch|reset|restore|rebase|pull|apply|mv|cp)\b/;
 const CONFLICT_MARK = /^<{7} /m;
 
 /** Somebody's change that was still uncommitted. `of` is an agent's name, `person`, or `earlier` than any snapshot. */
@@ -29,38 +30,50 @@ export async function findOverwrites(
   // A file that was only moved has lost nothing.
   const isMoved = ({ path, before }: Change) =>
     interval.changes.some((one) => one.after === before && one.path !== path);
-  const atRisk = interval.changes.filter((change) => change.uncommittedSince !== undefined && turnOf(interval, change));
-  for (const change of atRisk.slice(0, MOST_CHECKED)) {
-    const turn = turnOf(interval, change) as TurnRef;
-    if (
-      turn.presumed ||
-      turn.undoes ||
-      !change.before ||
-      isMoved(change) ||
-      (await wasCommitted(locked, change, interval))
-    )
-      continue;
+  const writers = writersIn([...earlier, interval]);
+  const ignored = new Map(locked.history.state.read().snapshot?.lingering);
+  const atRisk = interval.changes.flatMap((change) => {
+    const turn = turnOf(interval, change);
+    if (!turn || turn.presumed || turn.undoes || !change.before || change.uncommittedSince === undefined) return [];
+    const isShared = change.uncommittedSince === 0 || (writers.get(change.path)?.size ?? 0) > 1;
+    return isShared ? { change, turn } : [];
+  });
+  const moved = movedLines(locked, [...earlier, interval]);
+  for (const { change, turn } of atRisk.slice(0, MOST.files)) {
+    if (isMoved(change) || (await wasCommitted(locked, change, interval))) continue;
     const sofar = { ...interval, changes: interval.changes.slice(0, interval.changes.indexOf(change)) };
     const theirs = await contributions(locked, change, turn, [...earlier, sofar], interval, turns);
     const [before, after] =
       theirs.length > 0 ? [await textOf(locked, change.before), await textOf(locked, change.after)] : [];
     // git has both sides of a conflict, so whoever resolves it wipes out nobody's work.
     if (CONFLICT_MARK.test(before ?? '')) continue;
-    const wasAsked = ({ of }: Contribution) =>
-      [PERSON, EARLIER].includes(of) && turn.prompt.includes(basename(change.path));
-    const gone = theirs.filter((one) => !wasAsked(one) && isWipedOut(one, before ?? '', after ?? '', change));
-    const elsewhere = gone.length > 0 ? await linesPutElsewhere(locked, change, [...earlier, interval]) : new Set();
-    const lost = gone.filter((one) => {
-      const lines = linesAdded(one.before, one.after);
-      return 2 * lines.filter((line) => elsewhere.has(line)).length < Math.max(lines.length, 1);
-    });
-    const step = turns.flatMap((one) => withSubagents(one?.steps ?? [])).find(({ id }) => id === change.step);
-    const isStashed = /\bgit stash\b/.test(step?.command ?? '') || undefined;
+    // What an agent wrote in a file that is now ignored is mostly an install.
+    const counts = ({ of }: Contribution) =>
+      [PERSON, EARLIER].includes(of) ? !turn.prompt.includes(basename(change.path)) : !ignored.has(change.path);
+    const lost: Contribution[] = [];
+    for (const one of theirs.filter((one) => counts(one) && isWipedOut(one, before ?? '', after ?? '', change)))
+      if (!(await moved(turn, linesAdded(one.before, one.after)))) lost.push(one);
+    const isStashed = /\bgit stash\b/.test(stepBehind(change, turns)?.command ?? '') || undefined;
     for (const of of new Set(lost.map((one) => one.of)))
       found.push({ turn: turn.id, step: change.step, path: change.path, of, isStashed });
   }
   return found;
 }
+
+/** By path, everyone who has changed it since it was last as in a commit. */
+function writersIn(intervals: Interval[]): Map<string, Set<string>> {
+  const writers = new Map<string, Set<string>>();
+  for (const interval of intervals)
+    for (const change of interval.changes) {
+      const turn = turnOf(interval, change);
+      const before = change.uncommittedSince === undefined ? undefined : writers.get(change.path);
+      writers.set(change.path, (before ?? new Set()).add(turn?.number ? turn.agent : change.by));
+    }
+  return writers;
+}
+
+const stepBehind = ({ step }: Change, turns: (Turn | undefined)[]): Step | undefined =>
+  step ? turns.flatMap((one) => withSubagents(one?.steps ?? [])).find(({ id }) => id === step) : undefined;
 
 async function contributions(
   locked: LockedCheckout,
@@ -75,10 +88,12 @@ async function contributions(
   );
   const past = all.filter(({ one }) => Number(one.id) >= uncommittedSince);
   const theirs: Contribution[] = [];
-  for (const entry of past.slice(-MOST_CHECKED)) {
+  for (const entry of past.slice(-MOST.contributions)) {
     // Whoever brings work back, as from a stash, has not written it.
     const { after } = entry.change;
-    const { one, change } = all.find((other) => other.change.after === after) ?? entry;
+    const step = stepBehind(entry.change, turns);
+    const wroteIt = entry.change.inPlace || (step && !BRINGS_BACK.test(step.command ?? ''));
+    const { one, change } = (!wroteIt && all.find((other) => other.change.after === after)) || entry;
     const author = turnOf(one, change);
     // Until its turn ends, some CLIs have not written down the step that made a change.
     const isPersons = change.by === PERSON && (one.settled || !one.turns.some(({ id }) => id === turn.id));
@@ -99,17 +114,6 @@ async function contributions(
   return [...theirs, { of: EARLIER, before: committed.stdout, after: await textOf(locked, first?.before) }];
 }
 
-/** What other files gained in the same turn or moment. Work that was moved there, and then edited or joined, is not lost. */
-async function linesPutElsewhere(locked: LockedCheckout, { path, by }: Change, intervals: Interval[]) {
-  const others = intervals.flatMap((one) =>
-    one.changes.filter((other) => other.after && other.path !== path && (other.by === by || one === intervals.at(-1))),
-  );
-  const gained = new Set<string>();
-  for (const { before, after } of others.slice(-MOST_SEARCHED))
-    for (const line of linesAdded(await textOf(locked, before), await textOf(locked, after))) gained.add(line);
-  return gained;
-}
-
 /** The work may have been committed while the snapshot was taken, or between that and the step that replaced it. */
 async function wasCommitted({ host, worktree }: LockedCheckout, { path, before = '' }: Change, interval: Interval) {
   for (const hash of [interval.head ?? 'HEAD', ...interval.commits.map((commit) => commit.hash)]) {
@@ -122,20 +126,6 @@ async function wasCommitted({ host, worktree }: LockedCheckout, { path, before =
     if (found.stdout.trim() === blobOf(before)) return true;
   }
   return false;
-}
-
-/** Lines without what a formatter changes. */
-const linesOf = (text: string): Set<string> =>
-  new Set(
-    text
-      .split('\n')
-      .map((line) => line.replace(/[\s'"`;,(){}[\]]/g, ''))
-      .filter(Boolean),
-  );
-
-function linesAdded(before: string, after: string): string[] {
-  const had = linesOf(before);
-  return [...linesOf(after)].filter((line) => !had.has(line));
 }
 
 /** Editing a line that somebody else wrote is ordinary work. Losing all their lines at a stroke is not. */

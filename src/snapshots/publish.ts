@@ -59,6 +59,7 @@ export async function publish(
       root: worktree.root,
       repo: worktree.repo,
       files: files.slice(0, MOST_FILES_LOGGED),
+      fileCount: files.length,
       commits,
       ...(await countLines(objects, changes)),
     });

@@ -92,7 +92,8 @@ function reachOfCopy(name: string, args: string[], cwd: string): ReachOf {
   // With flags or with sources that are filled in later, it may copy a whole folder, or to other names.
   const isPlain = name === 'cp' && args.every((arg) => !/^-(?![fipv]+$)|\$/.test(arg));
   return (path, effect) => {
-    const found = written(path, effect) ?? below(path, effect);
+    const [own, within] = [written(path, effect), below(path, effect)];
+    const found = own === 'unknown' ? (within ?? own) : (own ?? within);
     return isPlain && found === 'names' ? undefined : found;
   };
 }
@@ -109,7 +110,7 @@ function reachOfGit(args: string[], from: string): ReachOf {
   if (verb === 'commit' || (onlyBranches && operands.length === 1)) return () => 'unknown';
   // A submodule's entry goes or moves with it.
   if (/^(rm|mv)$/.test(verb)) {
-    const named = matching(operands, cwd, 'sweeps');
+    const named = verb === 'mv' ? reachOfCopy(verb, rest, cwd) : matching(operands, cwd, 'sweeps');
     return (path, effect) => named(path, effect) ?? (basename(path) === '.gitmodules' ? 'mentions' : undefined);
   }
   if (verb === 'restore' || (verb === 'checkout' && rest.includes('--'))) return matching(operands, cwd, 'sweeps');

@@ -25,6 +25,8 @@ interface Wanted {
   also: string[];
   /** The time, on the host's clock. */
   at: number;
+  /** The files that were made while tend watched, and not by a person. */
+  generated(): Set<string>;
 }
 
 const MOST_IGNORED_DATED = 2000;
@@ -37,7 +39,7 @@ const STATUS = ['status', '--porcelain', '-z', '--untracked-files=all', '--ignor
  */
 export async function takeSnapshot(
   objects: ObjectStore,
-  { tracked, also, at }: Wanted,
+  { tracked, also, at, generated }: Wanted,
   before: Omit<Snapshot, 'stats' | 'dropped'> | undefined,
   ownFolder: string,
 ): Promise<Snapshot> {
@@ -47,7 +49,7 @@ export async function takeSnapshot(
   const mayHoldIgnored =
     before?.lingering || (before && entries.some((one) => basename(one.slice(3)) === '.gitignore'));
   const { lingering = [], dropped = [] } = mayHoldIgnored
-    ? await sortIgnored(objects, kept, before?.lingering ?? [], at)
+    ? await sortIgnored(objects, kept, before?.lingering ?? [], { at, generated })
     : {};
   lingering.push(...also.map((path): [string, number] => [path, at]));
   await remove(objects, dropped);

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { automaticCards } from '../../src/policy/autopilot.ts';
 import { callsFor, needsOperator } from '../../src/policy/calls.ts';
 import { asSeen, hasOnlySignsOf } from '../../src/policy/news.ts';
+import { cardFor } from '../../src/policy/offers.ts';
 import { signNews } from '../../src/policy/tree/signs.ts';
 import { MINUTE } from '../../src/text/duration.ts';
 import { shortIdOf } from '../../src/trail/turn-name.ts';
@@ -139,6 +140,13 @@ test('the undo of a turn from before a new conversation names it by its id', () 
   const work = { ...wrote().work, signs: [sign('overwrote', { turn: 'old' })], latest: { id: 'old', number: 1 } };
   const { proposal } = judged(signed('idle', [], { work })).panes[0].finding;
   expect(proposal).toMatchObject({ action: 'undo', turn: shortIdOf('old') });
+});
+
+test("the undo of the latest turn does not borrow the reason of an earlier one's", () => {
+  const work = { ...wrote().work, signs: [sign('overwrote', { turn: 'old' })], latest: { id: 'new', number: 1 } };
+  const { panes, swarm } = judged(signed('idle', [], { work }));
+  const causeOf = (turn) => cardFor({ action: 'undo', pane: '%1', turn }, panes[0].pane, swarm, panes[0].finding).cause;
+  expect([causeOf(shortIdOf('old')), causeOf(undefined)]).toEqual(['evidence of overwrote', undefined]);
 });
 
 test('a false claim that cannot go back, since work may have been lost, is told to the operator', () => {

@@ -268,10 +268,12 @@ test('an ignored file leaves the snapshots in the end, a log at once, and later 
 test.each([
   ["git mv a.txt c.txt && sed -i 's/line 1$/first/' c.txt", []],
   ['cat a.txt >> src/b.txt && rm a.txt', []],
+  ['mkdir parts; split -l 1 a.txt parts/p && rm a.txt', []],
   ['echo other > c.txt && rm a.txt', ['overwrote']],
+  ['echo mine > c.txt && rm a.txt', ['overwrote']],
 ])("after a person's edit, %s raises %j", async (command, ids) => {
   const { ada, person, snapshot } = await scene();
-  person('echo mine >> a.txt');
+  person('echo mine >> a.txt; echo more >> a.txt');
   await snapshot();
   ada.run(command).end();
   await snapshot();
@@ -286,6 +288,48 @@ test.each(['patch -p1 < ../fix.patch', 'git apply ../fix.patch'])("what %s chang
   await ada.undo();
   expect(filesIn(repo)).toEqual(before);
 });
+
+test("a person's file is named among many of the agent's own, and nobody is named for what the agent wrote again", async () => {
+  const many = Object.fromEntries(Array.from({ length: 120 }, (_, n) => [`lib/${n}.txt`, 'old\n']));
+  const { ada, bob, person, snapshot } = await scene(many);
+  for (const [agent, command] of [
+    [bob, 'sed -i s/old/new/ lib/*'],
+    [bob, 'git checkout -- .'],
+    [ada, 'sed -i s/old/new/ lib/*'],
+  ]) {
+    apart();
+    agent.run(command).end();
+    await snapshot();
+  }
+  person('echo mine >> src/b.txt');
+  await snapshot();
+  ada.run('git checkout -- .').end();
+  await snapshot();
+  expect(ada.work().signs).toMatchObject([{ evidence: 'It wiped out uncommitted work in src/b.txt, done by you' }]);
+}, 30_000);
+
+test("a person's script in a folder named build comes back", async () => {
+  const { ada, repo, snapshot } = await scene({ '.gitignore': '' }, { 'build/deploy.sh': 'mine\n' });
+  const before = filesIn(repo);
+  ada.run('echo build/ >> .gitignore');
+  await snapshot();
+  ada.run('rm -rf build').end();
+  await snapshot();
+  await ada.undo();
+  expect(filesIn(repo)).toEqual(before);
+});
+
+test.each(["git mv a.txt c.txt && sed -i '1i top' c.txt", `for f in src/*.txt; do mv "$f" "\${f%.txt}.md"; done`])(
+  'both halves of %s are undone',
+  async (command) => {
+    const { ada, repo, snapshot } = await scene();
+    const before = filesIn(repo);
+    ada.run(command).end();
+    await snapshot();
+    await ada.undo();
+    expect(filesIn(repo)).toEqual(before);
+  },
+);
 
 test('a turn of an earlier conversation goes by its id, also behind later changes', async () => {
   const { ada, person, repo, snapshot } = await scene();

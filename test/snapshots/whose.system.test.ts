@@ -2,8 +2,10 @@ import { appendFileSync, readFileSync, watch } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
+import { localHost } from '../../src/host/local.ts';
 import { whileLocked } from '../../src/snapshots/advance.ts';
 import { historyOf, intervalsOf, turnOf } from '../../src/snapshots/history.ts';
+import { reachOf } from '../../src/snapshots/reach.ts';
 import { Recorder } from '../../src/snapshots/recorder.ts';
 import { sweepSnapshots } from '../../src/snapshots/sweep.ts';
 import { Writes } from '../../src/snapshots/writes.ts';
@@ -247,4 +249,14 @@ test.each([
   await snapshot();
   const owners = intervalsOf(historyOf(checkout)).flatMap(({ changes }) => changes.map(({ by }) => by));
   expect(owners).toEqual([expect.stringMatching(/ada|unknown/)]);
+});
+
+test.each(['src', "'src/*.txt'"])('git ls-files %s does not reach a file elsewhere', async (paths) => {
+  const { reach } = await reachOf(
+    { kind: 'command', command: `git ls-files ${paths} | xargs sed -i s/a/b/` },
+    '/shop',
+    localHost(),
+  );
+  expect(await reach('/shop/README.md', 'changed')).toBeUndefined();
+  expect(await reach('/shop/src/deep/b.txt', 'changed')).toBeDefined();
 });

@@ -1,6 +1,7 @@
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { expect, onTestFinished, test } from 'vitest';
 import { connect } from '../mcp/client.ts';
+import { scratchRepo, writeFiles } from '../support/scratch.ts';
 import { startScripted } from '../support/scripted.ts';
 import { eventually, jsonLines, TEND, world } from '../support/world.ts';
 import { asks, lines, runs, saved, says } from './support.ts';
@@ -85,4 +86,18 @@ test("usage adds up an agent's conversations, and both commands work through MCP
   process.kill(agent.starts()[1].pid, 'SIGKILL');
   await eventually(async () => expect((await here.tend(['status'])).stdout).toContain('crashed'));
   expect(await prompts()).toEqual(['Mend the till']);
+});
+
+test('status gives the command that undoes the turn which lost work, and mark --read clears the sign', async () => {
+  const here = world();
+  const repo = scratchRepo({ 'plan.md': 'plan\n' });
+  const agent = await startScripted(here, { cwd: repo });
+  const status = async () => (await here.tend(['status'])).stdout;
+  writeFiles(repo, { 'plan.md': 'plan\nmine\n' });
+  here.tend(['watch']);
+  await eventually(async () => expect((await here.tend(['diff', agent.pane])).exitCode).toBe(0));
+  await agent.become([{ run: 'git checkout -- .' }, { say: 'Done.' }], 'Tidy up');
+  await eventually(async () => expect(await status()).toContain(`tend act undo ${agent.pane} --turn 1`));
+  await here.tend(['mark', agent.pane, '--read']);
+  await eventually(async () => expect(await status()).not.toContain('tend act undo'));
 });

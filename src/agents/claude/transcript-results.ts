@@ -18,7 +18,9 @@ export function recordResult(
   const id = String(block.tool_use_id);
   const output = textIn(block.content, '\n');
   const isRefused = block.is_error && (denial !== undefined || REFUSED.test(output));
-  const isStopped = details?.interrupted === true || (block.is_error && NEVER_ENDED.test(output));
+  // With no dialogs, the words of a refusal mean that a person pressed Escape.
+  const isEscaped = mode === 'bypassPermissions' && block.is_error && output.startsWith("The user doesn't want to");
+  const isStopped = isEscaped || details?.interrupted === true || (block.is_error && NEVER_ENDED.test(output));
   const job = stringIn(details?.backgroundTaskId ?? details?.agentId);
   if (job) record.handle(id, job);
   // A subagent's result has only its text.
@@ -27,7 +29,7 @@ export function recordResult(
     id,
     at,
     output,
-    outcome: isRefused ? 'declined' : isStopped ? 'interrupted' : block.is_error ? 'failed' : 'ok',
+    outcome: isRefused && !isEscaped ? 'declined' : isStopped ? 'interrupted' : block.is_error ? 'failed' : 'ok',
     neverRan: block.is_error && output.startsWith('<tool_use_error>InputValidationError'),
     running: details?.backgroundTaskId !== undefined || details?.isAsync === true,
     asked: decision ? /^user/.test(decision.source) : mode ? ASKING_MODES.includes(mode) : undefined,

@@ -57,6 +57,17 @@ function reads(command: string, { args, folders, prints }: Call): Verdict {
     (command === 'rev-parse' && args.every((arg) => /^(?:--short|--abbrev-ref|--verify|\w.*)$/.test(arg)))
   )
     prints(SOME_NAME);
+  else if (
+    command === 'ls-files' &&
+    folders.findsDeep &&
+    operands.length > 0 &&
+    !operands.some((word) => word.startsWith(':'))
+  )
+    prints(
+      operands
+        .flatMap((word) => (word.includes('*') ? word.replace(/(^|\/)\*(?!\*)/, '$1**/*') : [word, `${word}/*`]))
+        .join('\n'),
+    );
   else if ((command === 'ls-files' && !has('-o -i --others --ignored')) || has('--name-only'))
     prints(['*', ...operands.filter((word) => namesSecret(word, folders))].join('\n'));
 

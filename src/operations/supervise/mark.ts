@@ -6,7 +6,7 @@ import { budget } from '../../policy/budget.ts';
 import type { PaneRecord } from '../../policy/pane-record.ts';
 import { swarmOf } from '../../records/panes.ts';
 import { operation } from '../operation.ts';
-import { paneField, reach } from './reach.ts';
+import { paneField, reach, reachWithEvidence } from './reach.ts';
 
 function bindingTo(agent: string, pane: ObservedPane, profiles: Profile[]): PaneRecord['binding'] {
   const names = profiles.map(({ name }) => name);
@@ -68,7 +68,9 @@ export const mark = operation({
     if (Object.keys(change).length === 0 && !read && !input.agent)
       throw new InputError('give a mark, such as --hands-off; see tend mark --help');
 
-    const supervisor = await reach(context, { role: 'once', screensOnly: !read });
+    const supervisor = read
+      ? await reachWithEvidence(context, { role: 'once', changesOf: [] })
+      : await reach(context, { role: 'once', screensOnly: true });
     const observed = supervisor.observed(input.pane);
     const { id } = observed;
     if (input.agent) change.binding = bindingTo(input.agent, observed, await context.profiles());

@@ -67,7 +67,11 @@ function swarmText(swarm: ReturnType<typeof swarmJson>, elsewhereSupervised: boo
     ...columns(panes.map(paneCells)),
     // Above a warning, "all is well" would be untrue.
     ...(branch === 'wait' && warnings.length > 0 ? [] : [oneLine(verdict)]),
-    ...(proposal ? [`  Suggested: ${oneLine(proposal.title)}. Run: tend act ${proposal.action} ${proposal.pane}`] : []),
+    ...(proposal
+      ? [
+          `  Suggested: ${oneLine(proposal.title)}. Run: tend act ${proposal.action} ${proposal.pane}${proposal.turn ? ` --turn ${proposal.turn}` : ''}`,
+        ]
+      : []),
     ...warnings.map(({ text, firstMove, panes: ids }) =>
       oneLine(`Warning: ${text}${ids.length > 0 ? ` (${ids.map(nameOf).join(', ')})` : ''}: ${firstMove}`),
     ),
