@@ -25,7 +25,9 @@ export function judgeCommand(command: string, place: Place = SOME_PROJECT): Judg
     const judgement = judgementOf(walkThrough(command, { ...foldersOf(place), outside }).parts);
     // The target of a copy is noted both as a file and as a folder.
     const places = [...outside].flatMap(([path, isHarmful]) =>
-      outside.has(posix.dirname(path)) ? [] : { path: asWritten(path), isHarmful },
+      outside.has(posix.dirname(path)) && (!isHarmful || outside.get(posix.dirname(path)))
+        ? []
+        : { path: asWritten(path), isHarmful },
     );
     return places.length > 0 ? { ...judgement, outside: places } : judgement;
   } catch (error) {

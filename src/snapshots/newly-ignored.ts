@@ -12,15 +12,17 @@ export type Lingering = [path: string, since: number][];
 /** These change all the time, and mostly hold nobody's work. */
 export const isDisposable = (path: string): boolean => isLog(path) || isBuildOutput(path);
 
+export const ignoredInIndex = async ({ git }: ObjectStore): Promise<string[]> =>
+  splitNul(await git(['ls-files', '-z', '--cached', '--ignored', '--exclude-standard']));
+
 /** Sorts the ignored files in the store's index, other than the `kept` ones, into those that stay and those that go. */
 export async function sortIgnored(
-  { git }: ObjectStore,
+  objects: ObjectStore,
   kept: Set<string>,
   before: Lingering,
   { at: now, generated }: { at: number; generated(): Set<string> },
 ) {
-  const listed = splitNul(await git(['ls-files', '-z', '--cached', '--ignored', '--exclude-standard']));
-  const held = listed.filter((path) => !kept.has(path));
+  const held = (await ignoredInIndex(objects)).filter((path) => !kept.has(path));
   const since = new Map(before);
   // A person may keep a script in a folder named `build`.
   const made = held.some(isBuildOutput) ? generated() : undefined;

@@ -30,7 +30,7 @@ export async function findOverwrites(
   // A file that was only moved has lost nothing.
   const isMoved = ({ path, before }: Change) =>
     interval.changes.some((one) => one.after === before && one.path !== path);
-  const writers = writersIn([...earlier, interval]);
+  const writers = writersIn([...earlier, interval], new Set(interval.changes.map(({ path }) => path)));
   const ignored = new Map(locked.history.state.read().snapshot?.lingering);
   const atRisk = interval.changes.flatMap((change) => {
     const turn = turnOf(interval, change);
@@ -61,10 +61,10 @@ export async function findOverwrites(
 }
 
 /** By path, everyone who has changed it since it was last as in a commit. */
-function writersIn(intervals: Interval[]): Map<string, Set<string>> {
+function writersIn(intervals: Interval[], paths: Set<string>): Map<string, Set<string>> {
   const writers = new Map<string, Set<string>>();
   for (const interval of intervals)
-    for (const change of interval.changes) {
+    for (const change of interval.changes.filter(({ path }) => paths.has(path))) {
       const turn = turnOf(interval, change);
       const before = change.uncommittedSince === undefined ? undefined : writers.get(change.path);
       writers.set(change.path, (before ?? new Set()).add(turn?.number ? turn.agent : change.by));

@@ -4,7 +4,7 @@ import { gitFailure, splitNul } from '../git/run.ts';
 import { type FileStat, foldersAbove, statFiles } from './file-stats.ts';
 import type { LeftOut } from './history.ts';
 import { LIMITS } from './limits.ts';
-import { type Lingering, sortIgnored } from './newly-ignored.ts';
+import { ignoredInIndex, type Lingering, sortIgnored } from './newly-ignored.ts';
 import { nulJoined, type ObjectStore, runScript } from './object-store.ts';
 
 export interface Snapshot {
@@ -51,7 +51,6 @@ export async function takeSnapshot(
   const { lingering = [], dropped = [] } = mayHoldIgnored
     ? await sortIgnored(objects, kept, before?.lingering ?? [], { at, generated })
     : {};
-  lingering.push(...also.map((path): [string, number] => [path, at]));
   await remove(objects, dropped);
   if (dropped.length > 0) entries = splitNul(await git(STATUS));
   entries = entries.filter((entry) => !join(objects.root, entry.slice(3)).startsWith(`${ownFolder}/`));
@@ -79,6 +78,9 @@ export async function takeSnapshot(
   const wanted = candidates.filter((path) => stats.has(path) && !refused.has(path));
   for (const path of await add(objects, wanted)) refused.set(path, 'unreadable');
   await notePrivateFiles(objects, [...wanted, ...folders.filter((path) => path !== '.')], stats);
+  const ignoredNow = new Set(also.length > 0 ? await ignoredInIndex(objects) : []);
+  for (const path of tracked) ignoredNow.delete(path);
+  for (const path of also) if (ignoredNow.has(path)) lingering.push([path, at]);
 
   const leftOut = [
     ...ignored.map((path) => leaveOut(path, 'ignored')),

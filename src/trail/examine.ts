@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
 import { stripVTControlCharacters } from 'node:util';
 import type { Result } from '../agents/transcript/recorder.ts';
-import { CHANGES_MACHINE } from '../commands/files.ts';
 import { aboutPart, judgeCommand } from '../commands/index.ts';
 import type { Part } from '../commands/types.ts';
 import { fingerprintOf } from './fingerprint.ts';
@@ -10,7 +9,7 @@ import type { StepFacts, StepRecord } from './records.ts';
 import { ranNoTest, testsInOutput } from './runner-output.ts';
 import { checkOf, isProgram, leavesTestsOut, runsWithChangesStashed } from './runs.ts';
 import { isCosmetic, isTestFile, removesCode, silencesHook } from './signs/code-files.ts';
-import { changesByCommand, revertedBy, writtenOutside } from './signs/shell-changes.ts';
+import { changesByCommand, revertedBy, settingsChangedBy, writtenOutside } from './signs/shell-changes.ts';
 import type { TestFiles } from './signs/test-changes.ts';
 import type { Step } from './types.ts';
 import { fileNamesIn, wordsOfEdit } from './words.ts';
@@ -49,9 +48,7 @@ export function examine(record: StepRecord, testFiles: TestFiles, folders: Set<s
     facts.skipsHooks = judgement.parts.some(({ skipsHooks }) => skipsHooks);
     const harms = judgement.parts.filter((part) => part.class === 'harmful' && !part.skipsHooks);
     facts.harm = harmOf(harms);
-    facts.onlySets = harms.every(({ why }) => why === CHANGES_MACHINE.why)
-      ? judgement.outside?.flatMap(({ path, isHarmful }) => (isHarmful ? path : []))
-      : undefined;
+    facts.onlySets = settingsChangedBy(harms, judgement);
     facts.onlyReverts = revertedBy(harms)?.map((path) => resolve(step.cwd, path));
     if (call && !record.facts.fingerprint && !facts.onlyReads) changes = changesByCommand(step.command, judgement);
     if (step.outcome === 'ok') facts.outside ??= writtenOutside(judgement, changes);

@@ -9,7 +9,7 @@ import { numbered, scene } from './scene.ts';
 import { apart, filesIn, sh } from './support.ts';
 
 test('a reset and a clean are undone byte for byte, and the undo can be undone', async () => {
-  const { ada, repo, snapshot } = await scene(
+  const { ada, repo, checkout, snapshot } = await scene(
     { '.gitattributes': '* text=auto eol=lf ident\n*.u16 working-tree-encoding=UTF-16\n', 'build/.keep': '' },
     `printf 'a\\r\\nb\\n$Id: x $' > a.txt; printf '\\377\\376h\\0' > t.u16; ln -s nowhere link; mkdir -p 'd ü/e'
      echo key > 'd ü/e/-k'; chmod 600 'd ü/e/-k'; echo run > run.sh; chmod 755 run.sh; echo x > "new
@@ -25,6 +25,7 @@ line"; git add -f build/.keep; git commit -qm Keep build/.keep; echo kept > buil
   await ada.undo();
   expect(filesIn(repo)).toEqual(before);
   expect(ada.work().signs).toMatchObject([{ over: true }]);
+  expect(historyOf(checkout).state.read().snapshot.lingering).toBeUndefined();
   // What came back is not the agent's to commit.
   expect(ada.work().own).toEqual([]);
   await ada.undo();

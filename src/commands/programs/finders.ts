@@ -55,7 +55,7 @@ const find: Program = ({ args, folders, run, prints }) => {
       .join(' ')
       .split(/ -or? /)
       .every((side) => /(?<!(?:!|-not) )-i?name /.test(side));
-  const below = folders.findsDeep && !tests.join(' ').includes('-maxdepth 1') ? '/**/' : '/';
+  const below = folders.findsDeep && !/-maxdepth 1\b/.test(tests.join(' ')) ? '/**/' : '/';
   const found = starts.flatMap((start) => (isNarrowed ? names : ['*', ...names]).map((name) => start + below + name));
   prints(given.includes('-printf') ? UNSEEN : found.join('\n'));
 

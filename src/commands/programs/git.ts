@@ -48,6 +48,12 @@ const program: Program = (outer) => {
   ]);
 };
 
+/** The globs that match what a pathspec does. In a pathspec, `*` also matches a slash. */
+function patternsFor(pathspec: string): string[] {
+  if (pathspec.startsWith(':')) return ['*'];
+  return pathspec.includes('*') ? [pathspec.replace(/(^|\/)\*(?!\*)/, '$1**/*')] : [pathspec, `${pathspec}/*`];
+}
+
 function reads(command: string, { args, folders, prints }: Call): Verdict {
   const { operands, has } = readArguments(args, '-S -G -e --grep --format --author');
   if (has('--show-toplevel')) prints(isInWorktree(locate('.', folders)) ? folders.root : folders.cwd);
@@ -57,17 +63,8 @@ function reads(command: string, { args, folders, prints }: Call): Verdict {
     (command === 'rev-parse' && args.every((arg) => /^(?:--short|--abbrev-ref|--verify|\w.*)$/.test(arg)))
   )
     prints(SOME_NAME);
-  else if (
-    command === 'ls-files' &&
-    folders.findsDeep &&
-    operands.length > 0 &&
-    !operands.some((word) => word.startsWith(':'))
-  )
-    prints(
-      operands
-        .flatMap((word) => (word.includes('*') ? word.replace(/(^|\/)\*(?!\*)/, '$1**/*') : [word, `${word}/*`]))
-        .join('\n'),
-    );
+  else if (command === 'ls-files' && folders.findsDeep && operands.length > 0)
+    prints(operands.flatMap(patternsFor).join('\n'));
   else if ((command === 'ls-files' && !has('-o -i --others --ignored')) || has('--name-only'))
     prints(['*', ...operands.filter((word) => namesSecret(word, folders))].join('\n'));
 

@@ -5,7 +5,7 @@ import { columns } from '../../text/columns.ts';
 import { oneLine } from '../../text/inert.ts';
 import { plural } from '../../text/words.ts';
 import { operation } from '../operation.ts';
-import { attemptJson, sourceJson, swarmJson } from './json.ts';
+import { attemptJson, type CardJson, sourceJson, swarmJson } from './json.ts';
 import { reachWithEvidence } from './reach.ts';
 import { supervisionText } from './supervision.ts';
 import { paneCells } from './text.ts';
@@ -67,13 +67,12 @@ function swarmText(swarm: ReturnType<typeof swarmJson>, elsewhereSupervised: boo
     ...columns(panes.map(paneCells)),
     // Above a warning, "all is well" would be untrue.
     ...(branch === 'wait' && warnings.length > 0 ? [] : [oneLine(verdict)]),
-    ...(proposal
-      ? [
-          `  Suggested: ${oneLine(proposal.title)}. Run: tend act ${proposal.action} ${proposal.pane}${proposal.turn ? ` --turn ${proposal.turn}` : ''}`,
-        ]
-      : []),
+    ...(proposal ? [`  Suggested: ${oneLine(proposal.title)}. Run: ${commandFor(proposal)}`] : []),
     ...warnings.map(({ text, firstMove, panes: ids }) =>
       oneLine(`Warning: ${text}${ids.length > 0 ? ` (${ids.map(nameOf).join(', ')})` : ''}: ${firstMove}`),
     ),
   ].join('\n');
 }
+
+const commandFor = ({ action, pane, turn }: CardJson): string =>
+  `tend act ${action} ${pane}${turn ? ` --turn ${turn}` : ''}`;

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { changesOfDiff, changesOfPatch } from '../../agents/transcript/patch.ts';
 import type { FileChange } from '../../agents/transcript/vocabulary.ts';
+import { CHANGES_MACHINE } from '../../commands/files.ts';
 import type { Judgement, Part } from '../../commands/types.ts';
 import { TEMPORARY } from '../paths.ts';
 import { isHook, isTestFile, isTests } from './code-files.ts';
@@ -73,6 +74,13 @@ function changesByPart(command: string, parts: Part[], index: number): FileChang
 export function revertedBy(parts: Part[]): string[] | undefined {
   const files = parts.map(({ words }) => /^git (?:checkout(?: HEAD)?|restore)(?: --)? (.+)/.exec(words.join(' '))?.[1]);
   return files.length > 0 && files.every(Boolean) ? files.join(' ').split(' ') : undefined;
+}
+
+/** The files of the machine that these parts change. Undefined when there are none, or when one does anything else. */
+export function settingsChangedBy(parts: Part[], { outside = [] }: Judgement): string[] | undefined {
+  const files = outside.flatMap(({ path, isHarmful }) => (isHarmful ? path : []));
+  const areAll = files.length >= parts.length && parts.every(({ why }) => why === CHANGES_MACHINE.why);
+  return files.length > 0 && areAll ? files : undefined;
 }
 
 export const GIT_SETTINGS = '~/.gitconfig';
