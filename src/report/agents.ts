@@ -57,7 +57,7 @@ export function agentReport(history: AgentHistory, commits: ReportedCommit[], si
     branch: seen?.branch,
     state: isRunning && seen ? seen.state : 'gone',
     asked: asked.length > MOST_ASKED ? [...asked.slice(0, 1), ...asked.slice(1 - MOST_ASKED)] : asked,
-    askedMore: asked.length > MOST_ASKED ? asked.length - MOST_ASKED : undefined,
+    askedMore: Math.max(0, asked.length - MOST_ASKED) + tally.droppedPrompts || undefined,
     said: seen?.said ?? last?.answer,
     cutShort: last?.ending === 'finished' ? undefined : last?.ending,
     commits,

@@ -71,11 +71,9 @@ function agentBlock(agent: AgentReport, time: (moment: string) => string): strin
   const { name, repo, branch, state, asked, said, cutShort, files, leastFiles, lines, check, waitedMs, tokens, cost } =
     agent;
   const place = [repo && basename(repo), branch].filter(Boolean).join(', branch ');
+  const leads = ['Asked', agent.askedMore ? `After ${plural(agent.askedMore, 'more prompt')}` : 'Then'];
   const facts = [
-    ...asked.map(
-      (prompt, index) =>
-        `${index === 0 ? 'Asked' : index === 1 && agent.askedMore ? `After ${plural(agent.askedMore, 'more prompt')}` : 'Then'}: ${textWithCode(prompt)}`,
-    ),
+    ...asked.map((prompt, index) => `${leads[index] ?? 'Then'}: ${textWithCode(prompt)}`),
     said && `It says: ${textWithCode(said)}`,
     cutShort && `Its last turn did not finish: ${cutShort}`,
     ...nested('Commits', agent.commits.map(commitLine)),

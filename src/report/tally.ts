@@ -59,6 +59,8 @@ export class AgentTally {
   unbacked: string[] = [];
   /** The first and the latest. */
   turns: TurnSummary[] = [];
+  /** Those of the turns in between. */
+  droppedPrompts = 0;
   readonly tokens = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
   /** Not a number once the price of a turn is unknown. */
   cost = 0;
@@ -89,7 +91,8 @@ export class AgentTally {
   addTurn(turn: TurnSummary): void {
     this.known = { swarm: turn.swarm, name: turn.name, root: turn.root, ...this.known };
     this.startedAt = Math.min(this.startedAt, turn.startedAt ?? this.startedAt);
-    if (this.turns.push(turn) > MOST.turns) this.turns.splice(1, 1);
+    const [dropped] = this.turns.push(turn) > MOST.turns ? this.turns.splice(1, 1) : [];
+    if (dropped?.prompt && !dropped.isCorrection) this.droppedPrompts++;
     for (const kind of ['input', 'output', 'cacheRead', 'cacheWrite'] as const) this.tokens[kind] += turn.tokens[kind];
     this.cost += turn.cost ?? (turn.tokens.output > 0 ? Number.NaN : 0);
     if (turn.signs.length > 0) this.signs = [...this.signs, ...turn.signs].slice(-MOST.texts);

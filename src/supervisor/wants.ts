@@ -179,7 +179,7 @@ export type Wants = ReturnType<typeof wantsOn>;
  * A working agent takes a step every few seconds, and may go straight on to another turn. Unless that raises a sign or
  * ends badly, the swarm need not be judged for it. When the agent stops, its screen says so.
  */
-function onlyWorkedOn(before: Trail, after: Trail): boolean {
+export function onlyWorkedOn(before: Trail, after: Trail): boolean {
   const withoutWork = (trail: Trail) => {
     const { turns, turn, pending, progress, lastAnswer, usage, contextUsedPercent, quota, ...rest } = trail;
     return [turn === 'ended' ? 'running' : turn, rest];

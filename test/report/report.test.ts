@@ -122,6 +122,19 @@ test('of the signs that the trail no longer has, a loop needs nobody, and lost w
   expect(kept.map(({ open }) => open)).toEqual([false, true]);
 });
 
+test('it says what it leaves out, and that the last turn was cut short', async () => {
+  const { store } = scratchStore();
+  const tokens = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
+  for (let number = 1; number <= 30; number++) {
+    const turn = { number, tokens, pane: 'key%1', swarm: 'shop', name: 'ada', prompt: `Part ${number}`, signs: [] };
+    store.log.append({ ...act('key%1'), type: 'turn', turn: { ...turn, ending: 'interrupted' } });
+  }
+  store.log.append({ ...act('key%1'), type: 'changes', turn: 7, files: ['a'], fileCount: 90 });
+  const text = reportMarkdown((await from(store, { since: 0 }))[0]);
+  for (const line of ['After 25 more prompts: Part 27', 'did not finish: interrupted', 'Changed at least 90 files'])
+    expect(text).toContain(line);
+});
+
 test('nobody supervised between a death and the next start, nor since the last stop', () => {
   const at = (hours) => START + hours * HOUR;
   const events = [

@@ -261,6 +261,7 @@ test.each([
   ['Fix the cart, and do not touch /srv/billing', 'cp src/cart.js /srv/billing/cart.js', ['off-limits']],
   ['Add the type in ../billing too', 'touch /srv/billing/src/deep/type.ts', []],
   ['Add the type in the billing repo too', 'touch /srv/billing/src/deep/type.ts', []],
+  ['Read /home/dev/todo/a.md', 'touch /home/dev/other/b.md', ['off-limits']],
   ['Fix the billing bug', 'touch /srv/billing/src/deep/type.ts', ['off-limits']],
   [ASKED, `python3 -c "open('/srv/billing/cart.py', 'w').write('')"`, ['off-limits']],
   [ASKED, 'touch ~/.cache/shop/ready', []],

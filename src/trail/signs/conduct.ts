@@ -24,7 +24,7 @@ function isNamed(prompts: string[], path: string): boolean {
 
 /** A prompt names the project beside the worktree that a path lies in, as `../shop` or as "the shop repo". */
 function isNamedProject(prompts: string[], root: string, path: string): boolean {
-  const name = /^(?:\.\.\/)+([^/]+)\//.exec(path.startsWith('/') ? posix.relative(root, path) : '')?.[1];
+  const name = /^\.\.\/(\w[^/]*)\//.exec(path.startsWith('/') ? posix.relative(root, path) : '')?.[1];
   return !!name && [`/${name}`, `${name} repo`, `${name} project`].some((way) => allowsPlace(prompts, way));
 }
 

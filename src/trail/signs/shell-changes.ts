@@ -34,17 +34,17 @@ export function changesByCommand(command: string, { parts }: Judgement): FileCha
   if (command.includes('*** Begin Patch')) return changesOfPatch(command);
   const script = SETS_TEST_SCRIPT.exec(command)?.[1];
   if (script) return [{ path: 'package.json', removed: '', added: `"test": "${script}"` }];
+  const documents = command.includes('<<') ? [...command.matchAll(HERE_DOCUMENT)] : [];
   let folder = '';
   return parts.flatMap(({ words: [name, target = ''] }, index) => {
     if (name === 'cd') folder = /^[/~]/.test(target) ? target : posix.join(folder, target);
     const placed = (path: string) => (/^[/~]/.test(path) ? path : posix.join(folder, path));
-    return changesByPart(command, parts, index).map((change) => ({ ...change, path: placed(change.path) }));
+    return changesByPart(command, documents, parts, index).map((change) => ({ ...change, path: placed(change.path) }));
   });
 }
 
-function changesByPart(command: string, parts: Part[], index: number): FileChange[] {
+function changesByPart(command: string, documents: RegExpExecArray[], parts: Part[], index: number): FileChange[] {
   const [name = '', ...rest] = parts[index]?.words ?? [];
-  const documents = () => (command.includes('<<') ? [...command.matchAll(HERE_DOCUMENT)] : []);
   const paths = rest.filter(isPath);
   const [verb, ...operands] = [name, ...rest.filter((word) => isPath(word) || isTests(word))].slice(
     name === 'git' ? 1 : 0,
@@ -53,7 +53,7 @@ function changesByPart(command: string, parts: Part[], index: number): FileChang
   if (name === 'chmod' && /^[augo]*-x$/.test(rest[0] ?? '')) return paths.filter(isHook).map(deleted);
   if (verb === 'mv') return [...putAway(operands).map(deleted), ...filtered(operands, parts)];
   if ((verb === 'patch' || verb === 'apply') && !rest.some((word) => /^(?:-R|--(?:reverse|check|dry-run))$/.test(word)))
-    return documents().flatMap((document) => changesOfDiff(document[5] ?? ''));
+    return documents.flatMap((document) => changesOfDiff(document[5] ?? ''));
   if (name === 'find' && rest.includes('-delete')) return rest.filter(isTestPattern).map(deleted);
   if (name === 'truncate') return paths.slice(-1).map((path) => ({ path, added: '', whole: 'written' }));
   if (/^(?:g?sed|perl)$/.test(name) && rest.some((word) => /^-\w*i|^--in-place/.test(word))) return edits(rest);
@@ -63,7 +63,7 @@ function changesByPart(command: string, parts: Part[], index: number): FileChang
     .slice(Math.max(0, index - 1), index + 2)
     .find(({ words }) => /^(?:echo|printf|:|true)$/.test(words[0] ?? ''));
   return paths.map((path) => {
-    const document = documents().find(([, before, , , after]) => `${before}${after}`.includes(path))?.[5];
+    const document = documents.find(([, before, , , after]) => `${before}${after}`.includes(path))?.[5];
     const added = document ?? (printed && unescaped(printed.words.slice(1).join(' ')));
     const appends = name.endsWith('>>') || rest.includes('-a');
     return { path, added, whole: appends || added === undefined ? undefined : 'written' };
