@@ -1,14 +1,17 @@
-import { constants } from 'node:fs';
+import { closeSync, constants, openSync, readFileSync, statSync } from 'node:fs';
 import { open, readdir, stat as statPath } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { hasCode } from '../text/system-error.ts';
-import type { FileInfo, Host } from './types.ts';
+import type { FileInfo, Frequent, Host } from './types.ts';
+
+// Opening a named pipe would otherwise wait for a writer.
+const FOR_READING = constants.O_RDONLY | constants.O_NONBLOCK;
 
 export const localFiles: Pick<Host, 'readFile' | 'stat' | 'list'> = { readFile, stat, list };
 
-async function readFile(path: string, { firstBytes, lastBytes }: Parameters<Host['readFile']>[1] = {}) {
-  // Opening a named pipe would otherwise wait for a writer.
-  const file = await open(path, constants.O_RDONLY | constants.O_NONBLOCK).catch(ignoreMissing);
+async function readFile(path: string, { firstBytes, lastBytes, isFrequent }: Parameters<Host['readFile']>[1] = {}) {
+  if (isFrequent) return readAtOnce(path).catch(ignoreMissing);
+  const file = await open(path, FOR_READING).catch(ignoreMissing);
   if (!file) return undefined;
   try {
     const wanted = firstBytes ?? lastBytes;
@@ -23,8 +26,19 @@ async function readFile(path: string, { firstBytes, lastBytes }: Parameters<Host
   }
 }
 
-async function stat(path: string): Promise<FileInfo | undefined> {
-  const found = await statPath(path).catch(ignoreMissing);
+async function readAtOnce(path: string): Promise<string> {
+  const file = openSync(path, FOR_READING);
+  try {
+    return readFileSync(file, 'utf8');
+  } finally {
+    closeSync(file);
+  }
+}
+
+const statAtOnce = async (path: string) => statSync(path);
+
+async function stat(path: string, { isFrequent }: Frequent = {}): Promise<FileInfo | undefined> {
+  const found = await (isFrequent ? statAtOnce : statPath)(path).catch(ignoreMissing);
   return (
     found && { name: basename(path), size: found.size, modifiedAt: found.mtimeMs, isDirectory: found.isDirectory() }
   );

@@ -16,6 +16,11 @@ export interface RunResult {
   stderr: string;
 }
 
+export interface Frequent {
+  /** It is asked at each step of an agent, for a whole small file. On this machine, waiting would cost more than the work. */
+  isFrequent?: boolean;
+}
+
 export interface FileInfo {
   name: string;
   size: number;
@@ -100,8 +105,8 @@ export interface Host {
   /** `run` for a command that changes nothing. A shell that stays open starts it, for far less than Node can. */
   read: Host['run'];
   /** Undefined when the file is missing. */
-  readFile(path: string, part?: { firstBytes?: number; lastBytes?: number }): Promise<string | undefined>;
-  stat(path: string): Promise<FileInfo | undefined>;
+  readFile(path: string, part?: { firstBytes?: number; lastBytes?: number } & Frequent): Promise<string | undefined>;
+  stat(path: string, options?: Frequent): Promise<FileInfo | undefined>;
   /** Empty when the folder is missing. */
   list(directory: string): Promise<FileInfo[]>;
   processes: Processes;

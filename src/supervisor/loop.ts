@@ -13,7 +13,7 @@ const BEAT_MS = SECOND;
 /** The beat while nothing has changed of late. It is also how often files and other supervisors are looked in on. */
 const CALM_BEAT_MS = 2 * SECOND;
 /** With nothing new, the tree is still walked this often, since it also depends on the time. */
-const regularMs = (panes: number): number => Math.min(8 * SECOND + panes * 250, 30 * SECOND);
+const regularMs = (panes: number): number => Math.min(15 * SECOND + panes * 150, 30 * SECOND);
 /** After a change, rules that wait for a screen to settle come due within this time. */
 const SETTLING_MS = 4 * SECOND;
 const TAIL_MS = 100;

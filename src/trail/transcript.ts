@@ -74,7 +74,7 @@ export class Transcript {
 
   private async readFiles(): Promise<boolean> {
     const { host, format, source } = this;
-    const main = await host.stat(source.path);
+    const main = await host.stat(source.path, { isFrequent: true });
     if (!main) return false;
     let isIntact = await (this.files.get(source.path) ?? this.follow(source.path)).update(main, this.afterPiece);
     const { folder, files } = await subagentFiles(host, format, source.path, this.conversation);

@@ -44,7 +44,7 @@ export async function findClaude(subject: Subject): Promise<Whereabouts | undefi
 async function sessionOf(subject: Subject, root: string): Promise<Found | undefined> {
   for await (const { pid, startedAt } of familyOf(subject)) {
     const path = posix.join(root, 'sessions', `${pid}.json`);
-    const session = parseEntry(await subject.host.readFile(path));
+    const session = parseEntry(await subject.host.readFile(path, { isFrequent: true }));
     // A killed process leaves its file to whichever gets the pid next.
     if (/^[\w-]+$/.test(session?.sessionId ?? '') && session?.startedAt >= startedAt - CLOCK_SLACK_MS) {
       return session && { session, path };
