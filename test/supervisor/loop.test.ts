@@ -121,14 +121,14 @@ test('among many agents in two swarms, a turn ends on time, and a pane that clos
   expect(board.state.swarms).toEqual(quick);
 });
 
-test('with nothing new, a swarm is judged only every few seconds', async () => {
+test('with nothing new, a swarm is judged only four times a minute', async () => {
   let judged = 0;
   const { show, clock } = replay({ duties: { counting: () => ({ judged: () => judged++ }) } });
   await show('%1', 'idle');
   await clock.pass(10 * SECOND);
   judged = 0;
   await clock.pass(MINUTE);
-  expect(judged).toBe(6);
+  expect(judged).toBe(4);
 });
 
 test('while one of a dozen agents settles, the others are not judged again, and nothing is missed', async () => {
