@@ -51,7 +51,9 @@ export async function isBelieved(claim: Claim, own: Claim[], change: Change, aro
   if (reach === 'replaces' && (isItsWrite || isNew)) return true;
   if (reach === 'amends' && isItsWrite && isWatched) return true;
   if (reach === 'mentions' && isTimely && (isNew || (isOnlyWrite && isWatched))) return true;
-  if ((reach === 'names' || (reach === 'amends' && step.command)) && isTimely && !before) return true;
+  if (reach === 'names' && isTimely && !before) return true;
+  // A file that was moved and then edited. Without a watch, it could hold an edit from before the move that nobody saw.
+  if (reach === 'amends' && step.command && isTimely && !before && noticedAt !== undefined) return true;
 
   const wording = await around.contents.wordingOf(change);
   if (!wording || (reach === 'formats' && wording.changed === '')) return Boolean(wording);

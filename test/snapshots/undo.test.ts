@@ -323,10 +323,14 @@ test("a person's script in a folder named build comes back", async () => {
 test.each(["git mv a.txt c.txt && sed -i '1i top' c.txt", `for f in src/*.txt; do mv "$f" "\${f%.txt}.md"; done`])(
   'both halves of %s are undone',
   async (command) => {
-    const { ada, repo, snapshot } = await scene();
+    const { ada, repo, checkout, authors } = await scene();
+    const recorder = Object.assign(new Recorder(checkout, () => {}), { authors });
+    onTestFinished(() => recorder.close());
+    await recorder.now();
+    await recorder.now();
     const before = filesIn(repo);
     ada.run(command).end();
-    await snapshot();
+    await recorder.now();
     await ada.undo();
     expect(filesIn(repo)).toEqual(before);
   },
