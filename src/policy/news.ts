@@ -30,8 +30,10 @@ export function turnMeant({ trail, work }: PaneFacts, name: TurnName | undefined
   return id && shortIdOf(id);
 }
 
-export const hasOnlySignsOf = (pane: PaneFacts, name: TurnName | undefined): boolean =>
-  unseenSigns(pane).every(({ turn }) => shortIdOf(turn) === turnMeant(pane, name));
+export function hasOnlySignsOf(pane: PaneFacts, name: TurnName | undefined): boolean {
+  const meant = turnMeant(pane, name);
+  return unseenSigns(pane).every(({ turn }) => shortIdOf(turn) === meant);
+}
 
 /** The ids that a row shows: the signs of the latest turn, and any that the operator has not seen. */
 export function shownSigns(pane: PaneFacts): Sign[] {

@@ -1,7 +1,7 @@
 import { join } from 'node:path/posix';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Failure, messageOf } from '../errors.ts';
-import { inspectingGit, readingGit, splitNul } from '../git/run.ts';
+import { inspectingGit, readingGit } from '../git/run.ts';
 import { changedFiles } from '../git/status.ts';
 import { MINUTE } from '../text/duration.ts';
 import { headIn, readRefs } from './commits.ts';
@@ -16,6 +16,7 @@ import {
   type SnapshotHistory,
 } from './history.ts';
 import { intervalSince } from './interval.ts';
+import { ignoredInIndex } from './newly-ignored.ts';
 import { create, exists, type ObjectStore, openObjectStore, runScript } from './object-store.ts';
 import { type Snapshot, takeSnapshot } from './take.ts';
 import type { Checkout } from './types.ts';
@@ -64,7 +65,10 @@ export async function advance(locked: LockedCheckout, marks?: Marks): Promise<In
 
 async function record(locked: LockedCheckout, marks?: Marks): Promise<Interval | undefined> {
   const { objects, history, host, store } = locked;
-  const [before, tracked] = await Promise.all([prepare(locked), trackedThoughIgnored(locked)]);
+  const [before, tracked] = await Promise.all([
+    prepare(locked),
+    ignoredInIndex(readingGit(host, locked.worktree.root)),
+  ]);
   const [{ now: at }, refs] = await Promise.all([statFiles(objects, []), readRefs(locked)]);
   const clockOffset = host.isLocal ? 0 : at - Date.now();
   const wanted = { tracked, also: locked.alsoIgnored ?? [], at, generated: () => generatedIn(history) };
@@ -127,9 +131,6 @@ const generatedIn = (history: SnapshotHistory): Set<string> =>
       changes.flatMap(({ path, before, by }) => (before || by === PERSON ? [] : path)),
     ),
   );
-
-const trackedThoughIgnored = async ({ host, worktree }: Checkout): Promise<string[]> =>
-  splitNul(await readingGit(host, worktree.root)(['ls-files', '-z', '--cached', '--ignored', '--exclude-standard']));
 
 async function uncommittedAfter(
   locked: LockedCheckout,

@@ -36,7 +36,9 @@ const hasLostNumber = (turn: TurnRef, present: Turn[]): boolean =>
 /** Undefined when no turn has changed anything. */
 export function chooseTurn(turns: NamedTurn[], which: TurnName | undefined): NamedTurn | undefined {
   if (which === undefined) return latestOf(turns);
-  const found = turns.findLast(({ name, turn }) => name === which || shortIdOf(trailIdOf(turn)) === which);
+  const found = turns.findLast(
+    ({ name, turn }) => (typeof which === 'number' ? name : shortIdOf(trailIdOf(turn))) === which,
+  );
   if (found) return found;
   const names = turns.filter(hasChanges).map(({ name }) => name);
   const others =

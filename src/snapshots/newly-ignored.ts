@@ -2,9 +2,8 @@
 // after it has become ignored.
 
 import { isBuildOutput, isLog } from '../commands/file-kinds.ts';
-import { splitNul } from '../git/run.ts';
+import { type Git, splitNul } from '../git/run.ts';
 import { LIMITS } from './limits.ts';
-import type { ObjectStore } from './object-store.ts';
 
 /** Ignored files that a snapshot still holds, and since when each has been ignored. */
 export type Lingering = [path: string, since: number][];
@@ -12,17 +11,18 @@ export type Lingering = [path: string, since: number][];
 /** These change all the time, and mostly hold nobody's work. */
 export const isDisposable = (path: string): boolean => isLog(path) || isBuildOutput(path);
 
-export const ignoredInIndex = async ({ git }: ObjectStore): Promise<string[]> =>
+/** The files that a repo's index holds although a pattern ignores them. */
+export const ignoredInIndex = async (git: Git): Promise<string[]> =>
   splitNul(await git(['ls-files', '-z', '--cached', '--ignored', '--exclude-standard']));
 
 /** Sorts the ignored files in the store's index, other than the `kept` ones, into those that stay and those that go. */
 export async function sortIgnored(
-  objects: ObjectStore,
+  git: Git,
   kept: Set<string>,
   before: Lingering,
   { at: now, generated }: { at: number; generated(): Set<string> },
 ) {
-  const held = (await ignoredInIndex(objects)).filter((path) => !kept.has(path));
+  const held = (await ignoredInIndex(git)).filter((path) => !kept.has(path));
   const since = new Map(before);
   // A person may keep a script in a folder named `build`.
   const made = held.some(isBuildOutput) ? generated() : undefined;

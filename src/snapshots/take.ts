@@ -49,7 +49,7 @@ export async function takeSnapshot(
   const mayHoldIgnored =
     before?.lingering || (before && entries.some((one) => basename(one.slice(3)) === '.gitignore'));
   const { lingering = [], dropped = [] } = mayHoldIgnored
-    ? await sortIgnored(objects, kept, before?.lingering ?? [], { at, generated })
+    ? await sortIgnored(git, kept, before?.lingering ?? [], { at, generated })
     : {};
   await remove(objects, dropped);
   if (dropped.length > 0) entries = splitNul(await git(STATUS));
@@ -78,7 +78,7 @@ export async function takeSnapshot(
   const wanted = candidates.filter((path) => stats.has(path) && !refused.has(path));
   for (const path of await add(objects, wanted)) refused.set(path, 'unreadable');
   await notePrivateFiles(objects, [...wanted, ...folders.filter((path) => path !== '.')], stats);
-  const ignoredNow = new Set(also.length > 0 ? await ignoredInIndex(objects) : []);
+  const ignoredNow = new Set(also.length > 0 ? await ignoredInIndex(git) : []);
   for (const path of tracked) ignoredNow.delete(path);
   for (const path of also) if (ignoredNow.has(path)) lingering.push([path, at]);
 

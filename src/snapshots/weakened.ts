@@ -48,10 +48,11 @@ async function weakenedBy(locked: LockedCheckout, changes: Change[], turns: Turn
     named.map((path) => path.replace(/[^/\w*.-]/g, '\\$&').replace(/[^/]*\*[^/]*$/, '**/$&')),
     { dot: true },
   );
-  const scripts = new Set(steps.filter(({ command }) => command && !FROM_GIT.test(command)));
-  const scriptOf = ({ step }: Change) => [...scripts].find(({ id }) => id === step)?.id;
+  const scripts = new Set(steps.flatMap(({ id, command }) => (command && !FROM_GIT.test(command) ? id : [])));
   const inTests = changes.filter(({ path }) => isTestFile(path));
-  const unseen = inTests.filter((one) => scriptOf(one) && !isSpelledOut(join(locked.worktree.root, one.path)));
+  const unseen = inTests.filter(
+    (one) => one.step && scripts.has(one.step) && !isSpelledOut(join(locked.worktree.root, one.path)),
+  );
   if (unseen.length === 0) return undefined;
 
   const compared = [];
